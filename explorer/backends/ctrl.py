@@ -1,0 +1,111 @@
+"""Salesforce's CTRL, with the ids of transformers' `CTRLTokenizer` and with offsets."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import regex
+
+from explorer.backends.merging import merge
+from explorer.backends.stretches import place_around
+from explorer.errors import ExplorerError
+from explorer.origin import Origin, Pipeline
+from explorer.placement import Placement
+from explorer.saving import json_file
+from explorer.text import code_points, ints, whitespace_mask
+from explorer.tokenizer import Tokenizer
+from explorer.vocabulary import AddedToken, Spelling
+
+CONTINUES = "@@"
+WORD_END = "</w>"
+_WORD = regex.compile(r"\S+\n?")
+
+
+class CtrlTokenizer(Tokenizer):
+    """A word takes one line feed that directly follows it. All other line feeds are dropped."""
+
+    unk_id: int
+
+    def __init__(
+        self,
+        origin: Origin,
+        vocab: dict[str, int],
+        merges: Sequence[tuple[str, str]],
+        unk_token: str = "<unk>",
+        extra: Sequence[str] = (),
+    ) -> None:
+        super().__init__(origin)
+        if unk_token not in vocab:
+            raise ExplorerError(
+                f"{origin.name} has no entry {unk_token!r}, which CTRL needs for unknown pieces. "
+                "Add it to vocab.json, or name another with unk_token."
+            )
+        self._vocab, self._merges = vocab, merges
+        self._ranks = {pair: rank for rank, pair in enumerate(merges)}
+        self._pieces = {token_id: piece for piece, token_id in vocab.items()}
+        self._specials = {name: vocab[name] for name in (unk_token, *extra)}
+        self.added_tokens = [AddedToken(i, name) for name, i in self._specials.items()]
+        self.unk_id = vocab[unk_token]
+        self._cut = lru_cache(maxsize=200_000)(self._cut_word)
+
+    def _ends_word(self, piece: str) -> bool:  # type: ignore[override]
+        return not piece.endswith(CONTINUES)
+
+    def _cut_word(self, word: str) -> tuple[list[int], list[int]]:
+        """The word's ids, and how many characters each stands for."""
+        *inner, last = merge([*word[:-1], word[-1] + WORD_END], self._ranks.get)
+        last = last.removesuffix(WORD_END)
+        pieces = [part + CONTINUES for part in inner] + [last]
+        return [self._vocab.get(p, self.unk_id) for p in pieces], [*map(len, inner), len(last)]
+
+    def _encode(self, text: str, parse_special: bool) -> list[int]:
+        if parse_special and any(name in text for name in self._specials):
+            return self._place(text, parse_special).ids
+        return [token_id for word in _WORD.findall(text) for token_id in self._cut(word)[0]]
+
+    def _place(self, text: str, parse_special: bool) -> Placement:
+        return place_around(text, self._specials if parse_special else {}, self._place_words)
+
+    def _place_words(self, text: str) -> Placement:
+        cuts = list(map(self._cut, _WORD.findall(text)))
+        ids = list(chain.from_iterable(cut[0] for cut in cuts))
+        sizes = ints(list(chain.from_iterable(cut[1] for cut in cuts)))
+        line_feed, in_word = code_points(text) == ord("\n"), ~whitespace_mask(text)
+        in_word[1:] |= line_feed[1:] & in_word[:-1]
+        positions, taken = np.flatnonzero(in_word), np.cumsum(sizes)
+        lost = np.flatnonzero(line_feed & ~in_word)
+        return Placement(ids, positions[taken - sizes], positions[taken - 1] + 1, lost)
+
+    def _decode(self, ids: list[int]) -> str:
+        return " ".join(self._pieces[i] for i in ids).replace(CONTINUES + " ", "").strip()
+
+    def _list_ids(self) -> Sequence[int]:
+        return sorted(self._pieces)
+
+    def _spell(self, ids: Sequence[int]) -> Spelling:
+        pieces = [self._pieces[token_id] for token_id in ids]
+        return pieces, [piece.removesuffix(CONTINUES).encode() for piece in pieces]
+
+    def _pipeline(self) -> Pipeline:
+        return {
+            "library": "built in",
+            "algorithm": "CTRL BPE",
+            "normalizer": None,
+            "pre_tokenizer": f"Split({_WORD.pattern})",
+            "byte_fallback": False,
+            "switched_off": {},
+        }
+
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        merges = "#version: 0.2\n" + "".join(f"{left} {right}\n" for left, right in self._merges)
+        files = {"vocab.json": json_file(self._vocab), "merges.txt": merges.encode()}
+        extra = list(self._specials)[1:]
+        return files, {"tokenizer_class": "CTRLTokenizer", "extra_special_tokens": extra}
+
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+        new = [name for name in names if name not in self._vocab]
+        vocab = self._vocab | {name: self.n_words + i for i, name in enumerate(new)}
+        unk_token, *extra = self._specials
+        return CtrlTokenizer(origin, vocab, self._merges, unk_token, [*extra, *names])

@@ -1,0 +1,181 @@
+"""The adapter over a `tokenizers.Tokenizer`."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import tokenizers
+
+from explorer.backends.huggingface import spans, stages
+from explorer.backends.huggingface.dropping import SymbolProbe, can_drop
+from explorer.backends.huggingface.spelling import Marks
+from explorer.origin import Origin, Pipeline
+from explorer.placement import Placement, from_exact_bytes, from_spans
+from explorer.text import ints
+from explorer.tokenizer import Tokenizer
+from explorer.vocabulary import AddedToken, Spelling
+
+
+class HuggingFaceTokenizer(Tokenizer):
+    """Takes `library` for its own, and switches off its stored truncation, padding and dropout."""
+
+    def __init__(
+        self, origin: Origin, library: tokenizers.Tokenizer, *, keep_dropout: bool = False
+    ) -> None:
+        super().__init__(origin)
+        model = library.model
+        dropout = None if keep_dropout else getattr(model, "dropout", None)
+        stored = {"truncation": library.truncation, "padding": library.padding, "dropout": dropout}
+        self._switched_off = {name: value for name, value in stored.items() if value}
+        library.no_truncation()
+        library.no_padding()
+        if dropout:
+            model.dropout = None
+        # Frames are added by the interface. Left in place, a post-processor would trim offsets.
+        self._post_processor = library.post_processor
+        self._stored_frames = stages.frames(library.post_processor)
+        library.post_processor = None
+        self._library = library
+        self.added_tokens = [
+            AddedToken(i, t.content, t.special, t.lstrip, t.rstrip, t.single_word, t.normalized)
+            for i, t in sorted(library.get_added_tokens_decoder().items())
+        ]
+        self._marks = Marks(library, self.added_tokens)
+        self._probes: dict[bool, SymbolProbe] = {}
+        self._normalizers = stages.steps(library.normalizer)
+        if getattr(model, "dropout", None):  # A remembered word would repeat its first sample.
+            model._resize_cache(0)
+
+    @cached_property
+    def unk_id(self) -> int | None:  # type: ignore[override]
+        model = self._library.model
+        if isinstance(model, tokenizers.models.Unigram):
+            # It has no attribute for this, and its state opens with it.
+            return json.loads(re.search(rb'"unk_id":(\w+)', model.__getstate__())[1])  # type: ignore[index]
+        return None if model.unk_token is None else model.token_to_id(model.unk_token)
+
+    @cached_property
+    def _names_as_text(self) -> tokenizers.Tokenizer:
+        """A second object over the same model: a switch on a shared one would race."""
+        library = stages.around(self._library.model, self._library)
+        library.encode_special_tokens = True
+        return library
+
+    def _in_mode(self, parse_special: bool) -> tokenizers.Tokenizer:
+        return self._library if parse_special else self._names_as_text
+
+    def _encode(self, text: str, parse_special: bool) -> list[int]:
+        return self._encode_batch([text], parse_special)[0]
+
+    def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
+        return [found.ids for found in self._in_mode(parse_special).encode_batch_fast(texts)]
+
+    def _place(self, text: str, parse_special: bool) -> Placement:
+        # The batch call lets go of the GIL, so several tokenizers can work at once.
+        [encoding] = self._in_mode(parse_special).encode_batch([text])
+        ids = encoding.ids
+        if self._marks.byte_level:
+            chunks = [token.bytes for token in self.vocabulary.lookup(ids)]
+            if exact := from_exact_bytes(ids, chunks, text):
+                return exact
+        if self._can_drop:
+            pieces = [token.piece for token in self.vocabulary.lookup(ids)]
+            placed = self._probe(parse_special).place(ids, pieces, text)
+        else:
+            placed = from_spans(ids, encoding.offsets)
+        return self._mended(placed, text, parse_special) if ids else placed
+
+    def _mended(self, placed: Placement, text: str, parse_special: bool) -> Placement:
+        normalizer = self._library.normalizer
+        if stages.find(self._normalizers, "Precompiled"):
+            splitters = self._splitters(placed, text, parse_special)
+            placed = spans.unshift(placed, text, splitters, self._removes)
+        placed = spans.in_order(placed)
+        if self._marks.space or self._marks.byte_level:
+            ids, index = np.unique(ints(placed.ids), return_inverse=True)
+            openings = np.array([t.bytes[:2] for t in self.vocabulary.lookup(ids.tolist())], "S2")
+            lone, leading = openings == b" ", openings.astype("S1") == b" "
+            placed = spans.give_spaces_to_marks(placed, text, lone[index], leading[index])
+        if normalizer is not None and not text.isascii():
+            placed = spans.absorb_composed(placed, text, normalizer.normalize_str)
+        return placed
+
+    def _splitters(self, placed: Placement, text: str, parse_special: bool) -> list[int]:
+        """The tokens that were taken out of the text before it was normalised."""
+        names = self._raw_names[parse_special]
+        return [
+            index
+            for index in np.flatnonzero(np.isin(ints(placed.ids), list(names))).tolist()
+            if names[placed.ids[index]] in text[placed.starts[index] : placed.ends[index]]
+        ]
+
+    @cached_property
+    def _raw_names(self) -> dict[bool, dict[int, str]]:
+        raw = [token for token in self.added_tokens if not token.normalized]
+        return {
+            parse: {token.id: token.piece for token in raw if parse or not token.special}
+            for parse in (False, True)
+        }
+
+    def _removes(self, character: str) -> bool:
+        normalize = self._library.normalizer.normalize_str
+        return normalize(f"a{character}a") == normalize("aa")
+
+    @cached_property
+    def _can_drop(self) -> bool:
+        return can_drop(self._library, self._marks)
+
+    def _probe(self, parse_special: bool) -> SymbolProbe:
+        if parse_special not in self._probes:
+            self._probes[parse_special] = SymbolProbe(self._library, self._marks, parse_special)
+        return self._probes[parse_special]
+
+    @property
+    def _ends_word(self) -> Any:  # type: ignore[override]
+        mark = self._marks.word_end
+        return (lambda piece: piece.endswith(mark)) if mark else None
+
+    def _decode(self, ids: list[int]) -> str:
+        return self._library.decode(ids, skip_special_tokens=False)
+
+    def _find_id(self, piece: str) -> int | None:
+        return self._library.token_to_id(piece)
+
+    def _list_ids(self) -> Sequence[int]:
+        dense = range(self._library.get_vocab_size())
+        if None not in map(self._library.id_to_token, dense):
+            return dense
+        return sorted(set(self._library.get_vocab().values()))
+
+    def _spell(self, ids: Sequence[int]) -> Spelling:
+        pieces = list(map(self._library.id_to_token, ids))
+        return pieces, self._marks.bytes_of(pieces)
+
+    def _pipeline(self) -> Pipeline:
+        algorithm = type(self._library.model).__name__
+        return {
+            "library": "tokenizers",
+            "algorithm": f"Byte-level {algorithm}" if self._marks.byte_level else algorithm,
+            "normalizer": stages.in_words(self._normalizers),
+            "pre_tokenizer": stages.in_words(stages.steps(self._library.pre_tokenizer)),
+            "byte_fallback": self._marks.byte_fallback,
+            "switched_off": dict(self._switched_off),
+        }
+
+    def _whole_copy(self) -> tokenizers.Tokenizer:
+        library = stages.around(self._library.model, self._library)
+        library.post_processor = self._post_processor
+        return library
+
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        # With any other class, AutoTokenizer would put that class's own stages in the file's place.
+        stated = {"tokenizer_class": "PreTrainedTokenizerFast"}
+        return {"tokenizer.json": self._whole_copy().to_str().encode()}, stated
+
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+        library = self._whole_copy()
+        library.add_special_tokens(names)
+        return type(self)(origin, library, keep_dropout=True)

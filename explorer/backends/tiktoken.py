@@ -1,0 +1,86 @@
+"""tiktoken: OpenAI's encodings, and rank files such as lingua's and Llama 3's."""
+
+import base64
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import tiktoken
+
+from explorer.backends.search import place_by_search
+from explorer.errors import ExplorerError
+from explorer.origin import Origin, Pipeline
+from explorer.placement import Placement, from_exact_bytes
+from explorer.text import readable
+from explorer.tokenizer import Tokenizer
+from explorer.vocabulary import AddedToken, Spelling
+
+
+class TiktokenTokenizer(Tokenizer):
+    """tiktoken has no pieces, so a token's piece is its bytes written as text."""
+
+    def __init__(self, origin: Origin, encoding: tiktoken.Encoding) -> None:
+        super().__init__(origin)
+        self._library = encoding
+        self._ranks = encoding._mergeable_ranks
+        self._pattern = encoding._pat_str
+        self._names = set(encoding._special_tokens)
+        by_id = sorted(encoding._special_tokens.items(), key=lambda item: item[1])
+        self.added_tokens = [AddedToken(token_id, name) for name, token_id in by_id]
+
+    @classmethod
+    def from_ranks(
+        cls, origin: Origin, ranks: dict[bytes, int], pattern: str, specials: Mapping[str, int]
+    ) -> "TiktokenTokenizer":
+        encoding = tiktoken.Encoding(
+            origin.name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=dict(specials)
+        )
+        return cls(origin, encoding)
+
+    def _encode(self, text: str, parse_special: bool) -> list[int]:
+        allowed = self._names if parse_special else set()
+        try:
+            return self._library.encode(text, allowed_special=allowed, disallowed_special=())
+        except ValueError as error:
+            if run := re.search(r"(?<!\s)\s{100000,}", text):
+                raise ExplorerError(
+                    f"{self.name} cannot split the run of {len(run[0]):,} whitespace characters "
+                    f"at position {run.start():,}. Shorten that run."
+                ) from error
+            raise
+
+    def _place(self, text: str, parse_special: bool) -> Placement:
+        ids = self._encode(text, parse_special)
+        chunks = [token.bytes for token in self.vocabulary.lookup(ids)]
+        # The bytes fall short only under a pattern that does not match all text.
+        return from_exact_bytes(ids, chunks, text) or place_by_search(ids, chunks, text)
+
+    def _decode(self, ids: list[int]) -> str:
+        return self._library.decode(ids)
+
+    def _list_ids(self) -> Sequence[int]:
+        return sorted({*self._ranks.values(), *(token.id for token in self.added_tokens)})
+
+    def _spell(self, ids: Sequence[int]) -> Spelling:
+        data = self._library.decode_tokens_bytes(ids)
+        return list(map(readable, data)), data
+
+    def _pipeline(self) -> Pipeline:
+        return {
+            "library": "tiktoken",
+            "algorithm": "Byte-level BPE",
+            "normalizer": None,
+            "pre_tokenizer": f"Split({self._pattern})",
+            "byte_fallback": False,
+            "switched_off": {},
+        }
+
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        by_rank = sorted(self._ranks.items(), key=lambda item: item[1])
+        lines = (b"%s %d\n" % (base64.b64encode(token), rank) for token, rank in by_rank)
+        stated = {"pattern": self._pattern, "special_tokens": self.special_tokens}
+        return {"tokenizer.tiktoken": b"".join(lines)}, stated
+
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+        specials = self.special_tokens | {name: self.n_words + i for i, name in enumerate(names)}
+        return self.from_ranks(origin, self._ranks, self._pattern, specials)

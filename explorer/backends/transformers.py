@@ -1,0 +1,83 @@
+"""transformers' tokenizers that are written in Python, such as ByT5's and Marian's."""
+
+import copy
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from explorer.backends.search import place_by_search
+from explorer.framing import Frame
+from explorer.origin import Origin, Pipeline
+from explorer.placement import Placement
+from explorer.tokenizer import Tokenizer
+from explorer.vocabulary import AddedToken, Spelling
+
+_SEARCH_REACH = 24
+
+
+class PythonTokenizer(Tokenizer):
+    """These give no offsets, so each token's text is looked for."""
+
+    def __init__(self, origin: Origin, library: Any) -> None:
+        super().__init__(origin)
+        self._library = library
+        self.unk_id = library.unk_token_id
+        self.added_tokens = [
+            AddedToken(i, t.content, t.special, t.lstrip, t.rstrip, t.single_word, t.normalized)
+            for i, t in sorted(library.added_tokens_decoder.items())
+        ]
+        self._stored_frames = (self._frame_around([-1]), self._frame_around([-1], [-2]))
+
+    def _frame_around(self, *bodies: list[int]) -> Frame:
+        ids = self._library.build_inputs_with_special_tokens(*bodies)
+        return tuple("A" if i == -1 else "B" if i == -2 else i for i in ids)
+
+    def _encode(self, text: str, parse_special: bool) -> list[int]:
+        pieces = self._library.tokenize(text, split_special_tokens=not parse_special)
+        return self._library.convert_tokens_to_ids(pieces)
+
+    def _place(self, text: str, parse_special: bool) -> Placement:
+        ids = self._encode(text, parse_special)
+        chunks = [token.bytes.lstrip(b" ") or token.bytes for token in self.vocabulary.lookup(ids)]
+        return place_by_search(ids, chunks, text, _SEARCH_REACH)
+
+    def _decode(self, ids: list[int]) -> str:
+        return self._library.decode(ids, clean_up_tokenization_spaces=False)
+
+    def _list_ids(self) -> Sequence[int]:
+        return sorted(set(self._library.get_vocab().values()))
+
+    def _spell(self, ids: Sequence[int]) -> Spelling:
+        pieces = self._library.convert_ids_to_tokens(list(ids))
+        return pieces, list(map(self._bytes_of, pieces))
+
+    def _bytes_of(self, piece: str) -> bytes:
+        # Between two letters, a piece shows the space that it stands for and loses its marks.
+        text = self._library.convert_tokens_to_string(["a", piece, "a"])[1:-1]
+        if not text and len(piece) == 1 and ord(piece) < 256:
+            return bytes([ord(piece)])
+        return (text.rstrip(" ") or text).encode()
+
+    def _pipeline(self) -> Pipeline:
+        return {
+            "library": "transformers",
+            "algorithm": type(self._library).__name__,
+            "normalizer": None,
+            "pre_tokenizer": None,
+            "byte_fallback": False,
+            "switched_off": {},
+        }
+
+    def files(self) -> dict[str, bytes]:
+        return self._files()[0]
+
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        with tempfile.TemporaryDirectory() as folder:
+            self._library.save_pretrained(folder)
+            return {path.name: path.read_bytes() for path in Path(folder).iterdir()}, {}
+
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+        library = copy.deepcopy(self._library)
+        library.add_tokens(names, special_tokens=True)
+        return PythonTokenizer(origin, library)

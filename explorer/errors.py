@@ -1,0 +1,27 @@
+"""The one exception that input can cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class ExplorerError(Exception):
+    """A failure caused by input. The message names the cause and the remedy."""
+
+
+class OfflineError(ExplorerError):
+    """A download was needed, and its host could not be reached."""
+
+
+@contextmanager
+def explained(problem: str, remedy: str) -> Iterator[None]:
+    """Turn whatever a library raises, Rust panics included, into an `ExplorerError`."""
+    try:
+        yield
+    except ExplorerError:
+        raise
+    except BaseException as error:
+        # Each Rust extension defines its own PanicException, and none exports it.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        cause = " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__
+        raise ExplorerError(f"{problem} ({cause}). {remedy}") from error

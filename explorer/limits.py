@@ -1,0 +1,19 @@
+"""Every limit on input."""
+
+from explorer.errors import ExplorerError
+
+MB = 1_000_000
+
+VIEW_CHARACTERS = 2_000_000
+TOKENIZERS = 12
+TOKENIZER_FILE_BYTES = 200 * MB
+CORPUS_UPLOAD_BYTES = 1000 * MB
+DOCUMENT_BYTES = 100 * MB
+TRAINED_VOCABULARY = 1_000_000
+CACHED_TOKENIZERS = 16
+
+
+def check(amount: int, limit: int, what: str, unit: str, remedy: str) -> None:
+    """Refuse an amount past its limit, naming both."""
+    if amount > limit:
+        raise ExplorerError(f"{what} has {amount:,} {unit}; the limit is {limit:,}. {remedy}")

@@ -1,0 +1,31 @@
+"""The one store of loaded tokenizers."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import cache
+
+from explorer import limits
+from explorer.tokenizer import Tokenizer
+
+_lock = threading.Lock()
+_entries: OrderedDict[Hashable, tuple[threading.Lock, Callable[[], Tokenizer]]] = OrderedDict()
+
+
+def cached(key: Hashable, build: Callable[[], Tokenizer]) -> Tokenizer:
+    """Build once a key, however many threads ask. The entry used longest ago makes room."""
+    with _lock:
+        building, get = _entries.setdefault(key, (threading.Lock(), cache(build)))
+    try:
+        with building:
+            tokenizer = get()
+    except BaseException:
+        with _lock:
+            _entries.pop(key, None)
+        raise
+    with _lock:
+        _entries[key] = building, lambda: tokenizer  # This lets go of the files.
+        _entries.move_to_end(key)
+        while len(_entries) > limits.CACHED_TOKENIZERS:
+            _entries.popitem(last=False)
+    return tokenizer

@@ -1,0 +1,154 @@
+"""Talking to the Hub, and saying what to do when it refuses."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+from huggingface_hub import errors
+from tqdm import tqdm
+
+from explorer.errors import ExplorerError, OfflineError, explained
+from explorer.loading.files import SIDECARS, check_size, worth_reading
+from explorer.loading.hub import Progress, Repo, Snapshot
+
+_PATIENT_SECONDS = 10
+HURRIED_SECONDS = 1.5
+
+
+def hub_answers() -> bool:
+    """Whether the Hub answers soon. Any answer will do."""
+    try:
+        huggingface_hub.get_session().head(
+            huggingface_hub.constants.ENDPOINT, timeout=HURRIED_SECONDS
+        )
+    except Exception:
+        return False
+    return True
+
+
+def from_hub(repo: Repo, everything: bool, progress: Progress | None, hurried: bool) -> Snapshot:
+    timeout = HURRIED_SECONDS if hurried else _PATIENT_SECONDS
+    with refusals_explained(repo):
+        info = huggingface_hub.model_info(
+            repo.id, revision=repo.revision, files_metadata=True, timeout=timeout
+        )
+        sizes = {entry.rfilename: entry.size or 0 for entry in info.siblings or []}
+        here = [name for name in sizes if posixpath.dirname(name) == repo.folder]
+        names = worth_reading(here, everything=everything)
+        if not names:
+            raise ExplorerError(_no_tokenizer(repo, list(sizes)))
+        for name in names:
+            check_size(name, sizes[name])
+        paths = [
+            huggingface_hub.hf_hub_download(
+                repo.id, name, revision=info.sha, tqdm_class=_bar(name, progress)
+            )
+            for name in names
+        ]
+    return Snapshot(str(info.sha), list(map(str, paths)))
+
+
+def from_cache(repo: Repo, everything: bool) -> Snapshot | None:
+    """Files that another program, such as transformers, downloaded."""
+    for marker in ("tokenizer.json", *SIDECARS):
+        path = posixpath.join(repo.folder, marker)
+        found = huggingface_hub.try_to_load_from_cache(repo.id, path, revision=repo.revision)
+        if isinstance(found, str):
+            folder = Path(found).parent
+            names = worth_reading([entry.name for entry in folder.iterdir()], everything=everything)
+            if set(names) - set(SIDECARS):
+                commit = Path(found).parents[path.count("/")].name
+                return Snapshot(commit, [str(folder / name) for name in names])
+    return None
+
+
+@contextmanager
+def refusals_explained(repo: Repo) -> Iterator[None]:
+    sign_in = "set HF_TOKEN to a token of yours"
+    with explained(f"Could not download {repo.id}", "Try again."):
+        try:
+            yield
+        except errors.GatedRepoError as error:
+            raise ExplorerError(
+                f"{repo.id} is gated. Accept its terms at https://huggingface.co/{repo.id}, "
+                f"then {sign_in}."
+            ) from error
+        except errors.RepositoryNotFoundError as error:
+            raise ExplorerError(
+                f"There is no Hub repo or local path {repo.id}. Check the spelling; if the repo "
+                f"is private, {sign_in}."
+            ) from error
+        except errors.RevisionNotFoundError as error:
+            raise ExplorerError(
+                f"{repo.id} has no revision {repo.revision}. Give a branch, tag or commit of it."
+            ) from error
+        except errors.HfHubHTTPError as error:
+            raise _http_failure(repo, error.response.status_code, sign_in) from error
+        except Exception as error:
+            cause = error.__cause__
+            if isinstance(error, errors.LocalEntryNotFoundError) and isinstance(
+                cause, errors.HfHubHTTPError
+            ):
+                raise _http_failure(repo, cause.response.status_code, sign_in) from error
+            if type(error).__name__ in ("RemoteProtocolError", "ReadError") or "Consistency" in str(
+                error
+            ):
+                raise OfflineError(f"The download of {repo.id} was cut off. Try again.") from error
+            if not _is_network_failure(error):
+                raise
+            reason = (
+                "HF_HUB_OFFLINE is set"
+                if huggingface_hub.is_offline_mode()
+                else type(error).__name__
+            )
+            raise OfflineError(
+                f"Could not reach the Hugging Face Hub for {repo.id} ({reason}). "
+                "Go online and try again, or load the files from disk."
+            ) from error
+
+
+def _http_failure(repo: Repo, status: int, sign_in: str) -> ExplorerError:
+    start = f"The Hub answered {status} for {repo.id}"
+    if status in (402, 429):
+        return OfflineError(f"{start}: a rate limit was reached. Wait a while, or {sign_in}.")
+    if status >= 500:
+        return OfflineError(f"{start}: it is having trouble. Try again later.")
+    if status in (401, 403):
+        return ExplorerError(
+            f"{start}: access is refused. Check the name, and {sign_in} that may read it."
+        )
+    return ExplorerError(f"{start}. Check the name.")
+
+
+def _is_network_failure(error: Exception) -> bool:
+    # The client's HTTP library has changed between releases, so its base class is known by name.
+    in_transport = any(kind.__name__ == "TransportError" for kind in type(error).__mro__)
+    return in_transport or isinstance(error, (ConnectionError, errors.LocalEntryNotFoundError))
+
+
+def _no_tokenizer(repo: Repo, names: list[str]) -> str:
+    folders = {posixpath.dirname(name) for name in names if worth_reading([name])}
+    elsewhere = ", ".join(f"{repo.id}/{folder}" for folder in sorted(folders) if folder)
+    remedy = (
+        f"Try {elsewhere}." if elsewhere else "Choose the repo of the model that it is based on."
+    )
+    return f"{posixpath.join(repo.id, repo.folder).rstrip('/')} has no tokenizer files. {remedy}"
+
+
+def _bar(name: str, progress: Progress | None) -> Any:
+    if progress is None:
+        return None
+    report = progress
+
+    class Bar(tqdm):
+        def __init__(self, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            report(name, int(self.n), self.total)
+
+    return Bar

@@ -1,0 +1,30 @@
+"""lingua's factory, for code that was written against it."""
+
+import os
+from pathlib import Path
+
+from explorer.errors import ExplorerError
+from explorer.loading.loader import load
+from explorer.loading.spec import Named
+from explorer.tokenizer import Tokenizer
+
+
+def build_tokenizer(name: str, path: str | os.PathLike[str] | None = None) -> Tokenizer:
+    """`bytes`, `mock`, `sp` or `tiktoken`.
+
+    A rank file always gets lingua's pattern and special tokens, even one of OpenAI's.
+    """
+    if name in ("bytes", "mock"):
+        return load(name)
+    if name not in ("sp", "tiktoken"):
+        raise ExplorerError(
+            f"lingua has no tokenizer {name!r}. Choose bytes, mock, sp or tiktoken."
+        )
+    if path is None:
+        raise ExplorerError(f"lingua's {name} tokenizer needs the path of its file.")
+    spec = Named(os.fspath(path), Path(path).expanduser(), name)
+    if name == "sp":
+        return load(spec)
+    from explorer.loading.readers.tiktoken import LINGUA_PATTERN, LINGUA_SPECIAL_TOKENS
+
+    return load(spec, pattern=LINGUA_PATTERN, special_tokens=LINGUA_SPECIAL_TOKENS)

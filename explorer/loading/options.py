@@ -1,0 +1,50 @@
+"""The keyword options of one `load`, and a record of what had to be assumed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from explorer.errors import ExplorerError
+from explorer.origin import Origin, Setting
+
+
+class Options:
+    def __init__(self, origin: Origin, given: Mapping[str, Any]) -> None:
+        self._origin = origin
+        self._given = dict(given)
+        self._settings: dict[str, Setting] = {}
+        self.name = origin.name
+        self.config = origin.config
+
+    def take(
+        self,
+        name: str,
+        assumption: Any,
+        *,
+        stated: Any = None,
+        kind: type | tuple[type, ...] | None = None,
+        choices: Sequence[str] = (),
+    ) -> Any:
+        """The caller's value, else the one `stated` in the files, else the assumption."""
+        chosen = self._given.get(name)
+        chosen = stated if chosen is None else chosen
+        if chosen is not None and not isinstance(chosen, kind or type(assumption)):
+            raise ExplorerError(
+                f"The option {name} of {self.name} cannot be {chosen!r:.80}. "
+                f"Give a value like {assumption!r:.80}."
+            )
+        if chosen is not None and choices and chosen not in choices:
+            raise ExplorerError(
+                f"The option {name} of {self.name} cannot be {chosen!r}. "
+                f"Choose from: {', '.join(choices)}."
+            )
+        value = assumption if chosen is None else chosen
+        self._settings[name] = Setting(name, value, chosen is None, tuple(choices))
+        return value
+
+    def origin(self) -> Origin:
+        """Call after the last `take`. An option that nothing took is an error."""
+        if unused := [name for name in self._given if name not in self._settings]:
+            known = ", ".join(self._settings) or "none"
+            raise ExplorerError(f"{self.name} has no option {unused[0]}. Its options: {known}.")
+        return replace(self._origin, settings=tuple(self._settings.values()))

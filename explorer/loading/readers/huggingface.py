@@ -1,0 +1,62 @@
+"""`tokenizer.json` and WordPiece's `vocab.txt`."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from explorer.backends.huggingface import HuggingFaceTokenizer, presets
+from explorer.errors import ExplorerError
+from explorer.loading.config import special_names, token_name
+from explorer.loading.files import File
+from explorer.loading.options import Options
+from explorer.tokenizer import Tokenizer
+
+_BERT_SPECIAL = re.compile(r"\[[A-Z]{3,}\]|<(unk|pad|mask|cls|sep|/?s)>")
+
+
+def read_json(options: Options, file: File) -> Tokenizer:
+    library = presets.from_json(file.body)
+    if not library.get_vocab_size(with_added_tokens=False):
+        raise ExplorerError(f"{file.name} has an empty vocabulary. Save it after training it.")
+    presets.add_declared_tokens(library, options.config.get("added_tokens_decoder") or {})
+    return HuggingFaceTokenizer(options.origin(), library)
+
+
+def read_wordpiece(options: Options, file: File) -> Tokenizer:
+    vocab = {piece: token_id for token_id, piece in enumerate(file.lines())}
+    specials = list(filter(_BERT_SPECIAL.fullmatch, vocab))
+    usual_unknown = "<unk>" if "<unk>" in vocab and "[UNK]" not in vocab else "[UNK]"
+    config = options.config
+    unk_token = take_unk_token(options, vocab, usual_unknown, file)
+    words = (piece for piece in vocab if not (piece[:1] in "[<" and piece[-1:] in "]>"))
+    uncased = all(word == word.lower() for word in words)
+    lowercase = options.take("lowercase", uncased, stated=config.get("do_lower_case"))
+    library = presets.wordpiece(
+        vocab,
+        unk_token=unk_token,
+        lowercase=lowercase,
+        strip_accents=options.take("strip_accents", lowercase, stated=config.get("strip_accents")),
+        split_chinese=options.take(
+            "split_chinese", True, stated=config.get("tokenize_chinese_chars")
+        ),
+    )
+    return finish(options, library, [unk_token, *specials])
+
+
+def take_unk_token(options: Options, vocab: dict[str, int], usual: str, file: File) -> str:
+    name = options.take("unk_token", usual, stated=token_name(options.config.get("unk_token")))
+    if name not in vocab:
+        raise ExplorerError(
+            f"{file.name} has no entry {name!r} for unknown text. If it is a vocabulary, name its "
+            "unknown token with the option unk_token."
+        )
+    return name
+
+
+def finish(options: Options, library: Any, inferred: Iterable[str]) -> Tokenizer:
+    """Give a pipeline made from loose files its special tokens and frame."""
+    presets.add_declared_tokens(library, options.config.get("added_tokens_decoder") or {})
+    assumed = list(dict.fromkeys([*inferred, *special_names(options.config)]))
+    presets.add_special_tokens(library, options.take("special_tokens", assumed, kind=(list, tuple)))
+    presets.add_frame(library)
+    return HuggingFaceTokenizer(options.origin(), library, keep_dropout=True)

@@ -1,0 +1,47 @@
+"""Where a tokenizer came from, and how it describes itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A keyword option of `load`, with the value in force."""
+
+    name: str
+    value: Any
+    assumed: bool
+    """Neither the caller nor the files gave it."""
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    source: str = ""
+    sha256: str = ""
+    """Of the files that were read; empty for a tokenizer that had none."""
+    config: Mapping[str, Any] = field(default_factory=dict)
+    """The content of `tokenizer_config.json`, with the chat template."""
+    settings: tuple[Setting, ...] = ()
+
+
+class Pipeline(TypedDict):
+    """An adapter's account of its stages, in words."""
+
+    library: str
+    algorithm: str
+    normalizer: str | None
+    pre_tokenizer: str | None
+    byte_fallback: bool
+    switched_off: dict[str, Any]
+
+
+class Description(Pipeline):
+    name: str
+    source: str
+    sha256: str
+    frame: str | None
+    options: dict[str, Any]
+    assumed: dict[str, Any]

@@ -1,0 +1,47 @@
+"""Writing a tokenizer's files without leaving half of them."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from explorer.errors import ExplorerError, explained
+
+CONFIG = "tokenizer_config.json"
+# Left beside newer files, any of these would be read in their place or change their meaning.
+_TOKENIZER_FILES = (
+    *(CONFIG, "special_tokens_map.json", "added_tokens.json", "chat_template.jinja"),
+    *("tokenizer.json", "tokenizer.model", "tokenizer.tiktoken"),
+    *("vocab.json", "merges.txt", "vocab.txt"),
+)
+
+
+def json_file(content: Any) -> bytes:
+    return json.dumps(content, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> None:
+    """Write everything aside first and then move it in. Unrelated files are left alone."""
+    with explained(f"Could not save to {folder}", "Choose a folder that you can write to."):
+        present = [name for name in {*_TOKENIZER_FILES, *files} if (folder / name).exists()]
+        if present and not overwrite:
+            raise ExplorerError(
+                f"{folder} already holds a tokenizer ({', '.join(sorted(present))}). "
+                "Choose another folder, or ask to overwrite it."
+            )
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        beside = folder if folder.exists() else folder.parent
+        with tempfile.TemporaryDirectory(dir=beside, prefix=".saving-") as scratch:
+            staged = Path(scratch, "new")
+            for name, data in files.items():
+                (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).write_bytes(data)
+            if not folder.exists():
+                staged.rename(folder)
+                return
+            for name in files:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).replace(folder / name)
+            for name in set(present).difference(files):
+                (folder / name).unlink()

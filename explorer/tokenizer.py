@@ -1,0 +1,305 @@
+"""The interface that every tokenizer family has."""
+
+from __future__ import annotations
+
+import copy
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Self
+
+from explorer import framing, offsets
+from explorer.display import Drawable
+from explorer.errors import ExplorerError, explained
+from explorer.framing import Frame
+from explorer.origin import Description, Origin, Pipeline
+from explorer.placement import Placement
+from explorer.roles import find_roles
+from explorer.saving import CONFIG, json_file, write_folder
+from explorer.text import clean
+from explorer.tokenization import Tokenization, assemble
+from explorer.vocabulary import AddedToken, Spelling, Vocabulary
+
+
+class Tokenizer(Drawable, ABC):
+    """A loaded tokenizer. It never changes, so threads can share it.
+
+    An adapter fills in the underscored methods at the end. Frames, truncation, checks of input
+    and errors are handled here, once.
+    """
+
+    unk_id: int | None = None
+    added_tokens: Sequence[AddedToken] = ()
+    _ends_word: Callable[[str], bool] | None = None
+
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self._pipeline()['algorithm']}, {self.n_words:,} ids>"
+
+    def encode(
+        self,
+        text: str,
+        add_bos: bool = False,
+        add_eos: bool = False,
+        *,
+        add_special_tokens: bool = False,
+        parse_special: bool = True,
+        pair: str | None = None,
+        max_length: int | None = None,
+    ) -> list[int]:
+        """The text's ids.
+
+        `add_special_tokens` adds the tokenizer's own frame, which replaces BOS or EOS on its
+        side. With `parse_special` off, the names of special tokens are cut like other text.
+        `max_length` removes tokens from the end of the text and keeps the frame.
+        """
+        texts = [clean(text)] if pair is None else [clean(text), clean(pair)]
+        frame = self._frame(pair is not None, add_bos, add_eos, add_special_tokens)
+        with self._encoding():
+            bodies = [self._encode(text, parse_special) for text in texts]
+        return framing.fill(frame, bodies, max_length)
+
+    def encode_batch(
+        self,
+        texts: Iterable[str],
+        add_bos: bool = False,
+        add_eos: bool = False,
+        *,
+        add_special_tokens: bool = False,
+        parse_special: bool = True,
+        max_length: int | None = None,
+    ) -> list[list[int]]:
+        """`encode` for many texts, in parallel where the library can."""
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            raise ExplorerError("encode_batch takes a list of texts. Use encode for one text.")
+        cleaned = list(map(clean, texts))
+        frame = self._frame(False, add_bos, add_eos, add_special_tokens)
+        with self._encoding():
+            bodies = self._encode_batch(cleaned, parse_special)
+        if len(frame) == 1 and max_length is None:
+            return bodies
+        return [framing.fill(frame, [body], max_length) for body in bodies]
+
+    def tokenize(
+        self,
+        text: str,
+        add_bos: bool = False,
+        add_eos: bool = False,
+        *,
+        add_special_tokens: bool = False,
+        parse_special: bool = True,
+        pair: str | None = None,
+        max_length: int | None = None,
+    ) -> Tokenization:
+        """`encode`, with each token's kind and place in the text."""
+        given = [text] if pair is None else [text, pair]
+        texts = list(map(clean, given))
+        frame = self._frame(pair is not None, add_bos, add_eos, add_special_tokens)
+        with self._encoding():
+            bodies = [self._place(text, parse_special) for text in texts]
+        warnings = [] if texts == given else ["Lone surrogates were replaced with U+FFFD."]
+        if not parse_special:
+            found = set().union(*(body.ids for body in bodies)).difference(self._unknown_ids())
+            if kept := [name for name, i in self.special_tokens.items() if i in found]:
+                warnings.append(f"Read as text, these are still special: {' '.join(kept)}")
+        return assemble(self.vocabulary, frame, texts, bodies, max_length, tuple(warnings))
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text of some ids, with special tokens kept as the family's own library keeps them."""
+        checked = self.check_ids(ids)
+        with explained(f"{self.name} could not decode these ids", "Check its files."):
+            return self._decode(checked)
+
+    def get_token_offsets(
+        self, text: str, tokens: Iterable[int] | None = None
+    ) -> tuple[list[str], list[int]]:
+        """Each id's substring and start in code points, as lingua gives them.
+
+        `tokens` may be the text's ids with BOS, EOS or the frame, or any ids that spell the text.
+        """
+        if tokens is None:
+            cut = self.tokenize(text)
+        else:
+            cut = offsets.locate(self, clean(text), self.check_ids(tokens))
+        return cut.substrings, cut.starts.tolist()
+
+    def check_ids(self, ids: Iterable[int]) -> list[int]:
+        """The ids as a list, after refusing any that is not in the vocabulary."""
+        if isinstance(ids, str) or not isinstance(ids, Iterable):
+            raise ExplorerError(f"Ids must be a list of whole numbers, not {type(ids).__name__}.")
+        listed = ids.tolist() if hasattr(ids, "tolist") else list(ids)
+        for token_id in listed:
+            if not isinstance(token_id, (int, Integral)) or not self._has_id(int(token_id)):
+                raise ExplorerError(
+                    f"{self.name} has no token with id {token_id!r}; its highest id is "
+                    f"{self.n_words - 1}. Check that the ids come from this tokenizer."
+                )
+        return list(map(int, listed))
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def n_words(self) -> int:
+        """The highest id + 1. `len(vocabulary)` counts the entries."""
+        return self.vocabulary.ids[-1] + 1
+
+    @property
+    def special_tokens(self) -> dict[str, int]:
+        return {token.piece: token.id for token in self.added_tokens if token.special}
+
+    @property
+    def roles(self) -> dict[str, int | None]:
+        """The ids that serve as `bos`, `eos`, `pad`, `mask`, `cls`, `sep` and `unk`."""
+        return {**self._roles, "unk": self.unk_id}
+
+    @property
+    def bos_id(self) -> int | None:
+        return self._roles["bos"]
+
+    @property
+    def eos_id(self) -> int | None:
+        return self._roles["eos"]
+
+    @property
+    def pad_id(self) -> int | None:
+        return self._roles["pad"]
+
+    @cached_property
+    def frames(self) -> tuple[Frame, Frame]:
+        """What `add_special_tokens` puts around one text, and around a pair."""
+        if self._stored_frames != framing.BARE:
+            return self._stored_frames
+        config = self.origin.config
+        bos = (self.bos_id,) if config.get("add_bos_token") and self.bos_id is not None else ()
+        eos = (self.eos_id,) if config.get("add_eos_token") and self.eos_id is not None else ()
+        return (*bos, "A", *eos), (*bos, "A", *eos, *bos, "B", *eos)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(
+            self.name,
+            self._list_ids,
+            self._spell,
+            added=self.added_tokens,
+            unknown_ids=self._unknown_ids(),
+            ends_word=self._ends_word,
+        )
+
+    def describe(self) -> Description:
+        """The pipeline, the source, and what was assumed or switched off."""
+        settings, frame = self.origin.settings, self.frames[0]
+        parts = (self._piece(part) if isinstance(part, int) else "$" + part for part in frame)
+        return {
+            "name": self.name,
+            "source": self.origin.source,
+            "sha256": self.origin.sha256,
+            **self._pipeline(),
+            "frame": " ".join(parts) if len(frame) > 1 else None,
+            "options": {setting.name: setting.value for setting in settings},
+            "assumed": {setting.name: setting.value for setting in settings if setting.assumed},
+        }
+
+    def with_added_tokens(self, names: Iterable[str]) -> Tokenizer:
+        """A copy in which each of these names is one token."""
+        listed = [names] if isinstance(names, str) else list(names)
+        if not all(map(clean, listed)):
+            raise ExplorerError("A token's name cannot be empty. Remove the empty name.")
+        present = {token.piece for token in self.added_tokens}
+        new = [name for name in dict.fromkeys(map(clean, listed)) if name not in present]
+        origin = replace(self.origin, name=f"{self.name} + {len(new)} added", sha256="")
+        with explained(f"Could not add these tokens to {self.name}", "Try other names."):
+            return self._extended(new, origin)
+
+    def renamed(self, name: str) -> Self:
+        """The same tokenizer under another name. The two share their memory."""
+        twin = copy.copy(self)
+        twin.origin = replace(self.origin, name=name)
+        vars(twin).pop("vocabulary", None)
+        return twin
+
+    def files(self) -> dict[str, bytes]:
+        """What `save` writes, by file name."""
+        roles = {
+            f"{role}_token": None if token_id is None else self._piece(token_id)
+            for role, token_id in self.roles.items()
+        }
+        inherited = ("chat_template", "model_max_length", "add_bos_token", "add_eos_token")
+        config = {key: self.origin.config[key] for key in inherited if key in self.origin.config}
+        files, stated = self._files()
+        return {**files, CONFIG: json_file(config | roles | stated)}
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write standard files, from which `load` has to assume nothing."""
+        write_folder(Path(folder).expanduser(), self.files(), overwrite)
+
+    def _frame(self, paired: bool, add_bos: bool, add_eos: bool, own: bool) -> Frame:
+        frame = (self.frames if own else framing.BARE)[paired]
+        return framing.with_ends(
+            frame, self.bos_id if add_bos else None, self.eos_id if add_eos else None
+        )
+
+    def _piece(self, token_id: int) -> str:
+        return self.vocabulary.lookup([token_id])[0].piece
+
+    def _encoding(self) -> AbstractContextManager[None]:
+        return explained(
+            f"{self.name} could not encode this text", "Check its files, or try another text."
+        )
+
+    # What an adapter must provide.
+
+    @abstractmethod
+    def _encode(self, text: str, parse_special: bool) -> list[int]: ...
+
+    @abstractmethod
+    def _place(self, text: str, parse_special: bool) -> Placement: ...
+
+    @abstractmethod
+    def _decode(self, ids: list[int]) -> str: ...
+
+    @abstractmethod
+    def _list_ids(self) -> Sequence[int]:
+        """Every id, in order."""
+
+    @abstractmethod
+    def _spell(self, ids: Sequence[int]) -> Spelling: ...
+
+    @abstractmethod
+    def _pipeline(self) -> Pipeline: ...
+
+    @abstractmethod
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        """The library's own files, and what they leave for `tokenizer_config.json` to state."""
+
+    @abstractmethod
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer: ...
+
+    # What an adapter may override.
+
+    _stored_frames: tuple[Frame, Frame] = framing.BARE
+
+    def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
+        return [self._encode(text, parse_special) for text in texts]
+
+    def _find_id(self, piece: str) -> int | None:
+        return self.special_tokens.get(piece)
+
+    def _has_id(self, token_id: int) -> bool:
+        return token_id in self.vocabulary
+
+    def _unknown_ids(self) -> Sequence[int]:
+        return () if self.unk_id is None else (self.unk_id,)
+
+    @cached_property
+    def _roles(self) -> dict[str, int | None]:
+        frame = self._stored_frames[0]
+        return find_roles(self.origin.config, frame, self.special_tokens, self._find_id)

@@ -1,0 +1,59 @@
+"""Tests marked `hub` need the network, `openai` the rank files, and `flores` FLORES-200.
+
+Without them they skip. With EXPLORER_REQUIRE_ALL set, any skip is a failure.
+"""
+
+import os
+from functools import cache
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import explorer
+from explorer.errors import OfflineError
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("EXPLORER_EXAMPLES", 60)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@cache
+def unavailable(spec):
+    try:
+        explorer.load(spec)
+    except OfflineError as error:
+        return str(error)
+
+
+NEEDS = {
+    "hub": lambda: unavailable("google-bert/bert-base-uncased"),
+    "openai": lambda: unavailable("r50k_base"),
+    "flores": lambda: "FLORES_DIR" not in os.environ and "FLORES_DIR does not name FLORES-200.",
+}
+
+
+def pytest_configure(config):
+    for need in NEEDS:
+        config.addinivalue_line("markers", f"{need}: needs data from outside the repository")
+
+
+def pytest_runtest_setup(item):
+    for need, reason_to_skip in NEEDS.items():
+        if item.get_closest_marker(need) and (reason := reason_to_skip()):
+            pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if call.excinfo and call.excinfo.errisinstance(OfflineError) and item.get_closest_marker("hub"):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, str(call.excinfo.value))
+    if report.skipped and os.environ.get("EXPLORER_REQUIRE_ALL"):
+        report.outcome, report.longrepr = "failed", f"Skipped, but required: {report.longrepr}"
+    return report

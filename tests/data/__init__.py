@@ -1,0 +1,23 @@
+"""Small tokenizers, the outputs of the original systems, and hard inputs."""
+
+import json
+from pathlib import Path
+
+GOLDEN = Path(__file__).parent / "golden"
+
+
+def golden(name):
+    return json.loads((GOLDEN / name).read_text(encoding="utf-8"))
+
+
+_cases = json.loads((GOLDEN.parent / "hard-inputs.json").read_text(encoding="utf-8"))
+HARD = {case["id"]: case for case in _cases}
+
+
+def hard_text(case):
+    make = case.get("make", {})
+    if "codepoints" in make:
+        return "".join(map(chr, make["codepoints"]))
+    if "repeat" in make:
+        return "".join(string * times for string, times in make["repeat"])
+    return case["text"]

@@ -1,0 +1,83 @@
+"""Downloads, refusals and working offline, with the real client and a stand-in server."""
+
+import time
+
+import huggingface_hub
+import pytest
+from huggingface_hub import constants
+
+import explorer
+from explorer import ExplorerError
+from explorer.errors import OfflineError
+from explorer.loading import hub
+from tests import fake_hub
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    server = fake_hub.start()
+    template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(huggingface_hub, "model_info", huggingface_hub.HfApi(server.url).model_info)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # The client waits between retries.
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_only_tokenizer_files_come_down_with_progress_and_the_token(server, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_example")
+    seen = []
+    tokenizer = explorer.load("fake/good", progress=lambda *report: seen.append(report))
+    size = len(fake_hub.FILES["tokenizer.json"])
+    assert seen[-1] == ("tokenizer.json", size, size)
+    assert tokenizer.describe()["source"] == f"fake/good@{fake_hub.COMMIT}"
+    assert not any("safetensors" in path for path, _ in server.requests)
+    assert server.requests[0][1] == "Bearer hf_example"
+
+
+def test_a_repo_is_asked_about_once_a_day_and_serves_offline_after(server, monkeypatch):
+    first = explorer.load("fake/good")
+    server.requests.clear()
+    assert explorer.load("fake/good") is first and not server.requests
+    monkeypatch.setattr(hub, "_FRESH_SECONDS", 0)
+    assert explorer.load("fake/good") is first and server.requests
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert explorer.load("fake/good") is first
+
+
+def test_files_that_transformers_cached_serve_offline(server, monkeypatch):
+    huggingface_hub.hf_hub_download("fake/theirs", "tokenizer.json")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert explorer.load("fake/theirs").n_words == explorer.load("demo-byte-bpe").n_words
+    with pytest.raises(OfflineError, match="HF_HUB_OFFLINE is set"):
+        explorer.load("fake/never")
+
+
+@pytest.mark.parametrize(
+    ("repo", "message"),
+    [
+        ("gated", "is gated. Accept its terms .* HF_TOKEN"),
+        ("missing", "no Hub repo .* Check the spelling"),
+        ("branchless@v9", "no revision v9"),
+        ("limited", "rate limit"),
+        ("broken", "503 .* Try again later"),
+        ("weights", "no tokenizer files"),
+        ("huge", "the limit is 200,000,000"),
+        ("cut", "cut off"),
+    ],
+)
+def test_each_refusal_has_its_remedy(server, repo, message):
+    with pytest.raises(ExplorerError, match=message):
+        explorer.load(f"fake/{repo}")
+
+
+def test_an_unreachable_hub_is_called_that(server):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(OfflineError, match="Could not reach"):
+        explorer.load("fake/good")
