@@ -10,3 +10,13 @@ class Drawable:
         from explorer.views.notebook import mimebundle
 
         return mimebundle(self)
+
+
+class TokenDrawable(Drawable):
+    """A value that the token view can show."""
+
+    def to_html(self) -> str:
+        """One self-contained page that works offline, hover included."""
+        from explorer.views.token_view import page_html
+
+        return page_html(self)

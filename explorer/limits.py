@@ -11,6 +11,7 @@ CORPUS_UPLOAD_BYTES = 1000 * MB
 DOCUMENT_BYTES = 100 * MB
 TRAINED_VOCABULARY = 1_000_000
 CACHED_TOKENIZERS = 16
+LINK_CHARACTERS = 7_500
 
 
 def check(amount: int, limit: int, what: str, unit: str, remedy: str) -> None:

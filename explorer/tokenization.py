@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.display import Drawable
+from explorer.display import TokenDrawable
 from explorer.framing import Frame, kept_lengths
 from explorer.placement import Placement, from_spans, joined
 from explorer.segments import Partition, Role, Segment, fates, group_starts, partition
@@ -24,7 +24,7 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tokenization(Drawable):
+class Tokenization(TokenDrawable):
     """Columns with one entry an id. Spans are half-open, and neither end ever moves backwards.
 
     With a pair, `text` is the two texts joined, and the second begins at `pair_start`.

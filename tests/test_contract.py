@@ -73,7 +73,8 @@ def letters(text):
 @given(text=texts)
 def test_each_segment_holds_its_own_tokens_text(name, text):
     tokenizer, _ = family(name)
-    cut = tokenizer.tokenize(text)
+    # A token can hold half of what a character such as ﬁ expands to, and a span cannot.
+    cut = tokenizer.tokenize("".join(c for c in text if len(letters(c)) < 2))
     for segment in cut.segments:
         if segment.role in ("token", "special", "shared"):
             tokens = tokenizer.vocabulary.lookup([cut.ids[i] for i in segment.tokens])

@@ -50,7 +50,7 @@ class CtrlTokenizer(Tokenizer):
         self.unk_id = vocab[unk_token]
         self._cut = lru_cache(maxsize=200_000)(self._cut_word)
 
-    def _ends_word(self, piece: str) -> bool:  # type: ignore[override]
+    def _ends_word(self, piece: str) -> bool:
         return not piece.endswith(CONTINUES)
 
     def _cut_word(self, word: str) -> tuple[list[int], list[int]]:

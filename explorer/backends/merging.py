@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable
-from typing import AnyStr
+from typing import Any, AnyStr
 
 
 def merge(
@@ -14,7 +14,7 @@ def merge(
     when a merge outranks one that it builds on, as in a file that lists a pair twice.
     """
     count = len(symbols)
-    parts: list[AnyStr | None] = [*symbols, None]
+    parts: list[Any] = [*symbols, None]
     after, before = list(range(1, count + 2)), list(range(-1, count))
     queue: list[tuple[int, int]] = []
 
@@ -34,6 +34,6 @@ def merge(
             place = heapq.heappop(queue)[1]
             if rank_at(place) == best:
                 gone = after[place]
-                parts[place], parts[gone] = parts[place] + parts[gone], None  # type: ignore[operator]
+                parts[place], parts[gone] = parts[place] + parts[gone], None
                 after[place], before[after[gone]] = after[gone], place
                 changed.update((before[place], place))

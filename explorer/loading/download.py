@@ -149,6 +149,6 @@ def _bar(name: str, progress: Progress | None) -> Any:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            report(name, int(self.n), self.total)
+            report(name, int(self.n), int(self.total) if self.total else None)
 
     return Bar

@@ -32,8 +32,7 @@ class Named:
 def parse(text: str, *, local: bool = True) -> Named:
     """Built-in names and encodings come first, then local paths if allowed, then Hub ids."""
     text = text.strip()
-    prefix, _, rest = text.partition(":")
-    engine, name = (prefix, rest.strip()) if prefix in ENGINES and rest else (None, text)
+    engine, name = split_engine(text)
     if name in catalogue.BUILT_IN:
         return Named(text, BuiltIn(name), engine)
     if "/" not in name and engine in (None, "tiktoken"):
@@ -51,6 +50,11 @@ def parse(text: str, *, local: bool = True) -> Named:
     if local and (name[:1] in ("/", "~", ".") or "\\" in name or "/" in name):
         raise ExplorerError(f"There is no file or folder {name}. Check the path.")
     raise ExplorerError(f"No tokenizer, file or folder is named {name!r:.200}. {_suggestion(name)}")
+
+
+def split_engine(text: str) -> tuple[str | None, str]:
+    prefix, _, rest = text.partition(":")
+    return (prefix, rest.strip()) if prefix in ENGINES and rest else (None, text)
 
 
 def _exists(name: str, *, files_only: bool = False) -> bool:

@@ -1,5 +1,6 @@
 """Mending the library's offsets, which can overlap, leave gaps or be shifted."""
 
+import itertools
 import unicodedata
 from collections.abc import Callable, Collection
 
@@ -23,7 +24,7 @@ def unshift(
     """
     starts, ends = placed.starts.copy(), placed.ends.copy()
     edges = [-1, *splitters, len(starts)]
-    for before, after in zip(edges, edges[1:], strict=False):
+    for before, after in itertools.pairwise(edges):
         opening = int(ends[before]) if before >= 0 else 0
         closing = int(starts[after]) if after < len(starts) else len(text)
         first = opening

@@ -52,8 +52,7 @@ def read_ranks(options: Options, file: File) -> Tokenizer:
             "tokens ids of their own."
         )
     with explained(f"The pattern for {file.name} does not work", "Check the option pattern."):
-        tokenizer = TiktokenTokenizer.from_ranks(options.origin(), ranks, pattern, specials)
-    return tokenizer
+        return TiktokenTokenizer.from_ranks(options.origin(), ranks, pattern, specials)
 
 
 def read_named(options: Options, name: str) -> Tokenizer:

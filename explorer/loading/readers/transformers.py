@@ -24,9 +24,7 @@ def auto_tokenizer(files: Sequence[File], name: str) -> Any:
         tempfile.TemporaryDirectory() as folder,
     ):
         for file in files:
-            is_config = (
-                file.is_sidecar and file.name.endswith((".json")) and "added" not in file.name
-            )
+            is_config = file.is_sidecar and file.name.endswith(".json") and "added" not in file.name
             data = json_file(_confined(file.json_object())) if is_config else file.body
             Path(folder, file.name).write_bytes(data)
         library = AutoTokenizer.from_pretrained(

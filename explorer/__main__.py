@@ -1,0 +1,3 @@
+from explorer.cli import main
+
+main(prog_name="tokenizer-explorer")

@@ -1,0 +1,118 @@
+"""One text, cut by several tokenizers."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from explorer import limits
+from explorer.analysis.alignment import Alignment, align
+from explorer.display import TokenDrawable
+from explorer.errors import ExplorerError
+from explorer.loading import Spec, load_all
+from explorer.text import clean
+from explorer.tokenization import Tokenization
+from explorer.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WORTH_THREADS = 10_000
+
+
+def compare(text: str, tokenizers: Spec, **options: Any) -> Comparison:
+    """Cut one text with several tokenizers. The options are those of `Tokenizer.encode`.
+
+    >>> compare("né", ["bytes"]).to_frame()["tokens"].tolist()
+    [3]
+    """
+    comparison = Comparison(text, load_all(tokenizers), **options)
+    for failure in comparison.failures.values():
+        raise failure
+    return comparison
+
+
+class Comparison(TokenDrawable):
+    """`tokenizations` and `failures` are by name: one tokenizer's error spares the others."""
+
+    def __init__(self, text: str, tokenizers: Sequence[Tokenizer], **options: Any) -> None:
+        self.text = clean(text) + clean(options.get("pair") or "")
+        check_length(len(self.text))
+        self.tokenizers = tokenizers
+        self.options = options
+        self.tokenizations: dict[str, Tokenization] = {}
+        self.failures: dict[str, ExplorerError] = {}
+
+        def attempt(tokenizer: Tokenizer) -> Tokenization | ExplorerError:
+            try:
+                return tokenizer.tokenize(text, **options)
+            except ExplorerError as error:
+                return error
+
+        with ThreadPoolExecutor() as pool:
+            run: Any = pool.map if len(text) > _WORTH_THREADS else map
+            for tokenizer, result in zip(tokenizers, run(attempt, tokenizers), strict=True):
+                if isinstance(result, Tokenization):
+                    self.tokenizations[tokenizer.name] = result
+                else:
+                    self.failures[tokenizer.name] = result
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{name} {len(cut):,}" for name, cut in self.tokenizations.items())
+        return f"<Comparison of {len(self.text):,} characters: {counts}>"
+
+    def __getitem__(self, name: str) -> Tokenization:
+        return self.tokenizations[name]
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return align(self.text, list(self.tokenizations.values()))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a tokenizer: `tokens`, `bytes_per_token`, and what was lost."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"tokenizer": name, **summarize(cut)} for name, cut in self.tokenizations.items()
+        )
+
+    def aligned(self, column: str = "pieces") -> pd.DataFrame:
+        """A row a stretch at whose ends all cut, with each tokenizer's `pieces` or `ids` for it.
+
+        Inserted tokens stand for no text, and are left out.
+        """
+        import pandas as pd
+
+        cuts = self.alignment.cuts.tolist()
+        columns: dict[str, Any] = {
+            "start": cuts[:-1],
+            "text": [self.text[start:end] for start, end in itertools.pairwise(cuts)],
+            "agreed": self.alignment.agreed,
+        }
+        for name, cut in self.tokenizations.items():
+            values = np.array(getattr(cut, column), object)[~cut.inserted].tolist()
+            firsts = [*cut.starts[~cut.inserted].searchsorted(cuts[:-1]).tolist(), len(values)]
+            columns[name] = [values[a:b] for a, b in itertools.pairwise(firsts)]
+        return pd.DataFrame(columns)
+
+
+def check_length(characters: int) -> None:
+    remedy = "Shorten it, or measure it as a corpus."
+    limits.check(characters, limits.VIEW_CHARACTERS, "The text", "characters", remedy)
+
+
+def summarize(cut: Tokenization) -> dict[str, Any]:
+    """Bytes per token leaves out inserted tokens and truncated text."""
+    own_tokens = len(cut) - int(cut.inserted.sum())
+    size = len(cut.text.encode()) - sum(len(cut.text[a:b].encode()) for a, b in cut.truncated)
+    return {
+        "tokens": len(cut),
+        "bytes_per_token": size / own_tokens if own_tokens else None,
+        "unknown_tokens": int(cut.is_kind("unknown").sum()),
+        "dropped_characters": len(cut.dropped),
+    }

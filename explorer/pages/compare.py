@@ -1,0 +1,20 @@
+"""Several tokenizers cut the same text as it is typed."""
+
+from explorer.ui import selection
+from explorer.ui.compare import below, inputs, live, text
+from explorer.ui.page import Page, quoted
+
+page = Page(
+    "compare",
+    "Compare",
+    "Type, and see where each tokenizer cuts. Hover a token to find it in the others.",
+)
+tokenizers = selection.require_tokenizers()
+options = inputs.draw(tokenizers)
+live.draw(tokenizers, options)
+below.draw(tokenizers, options)
+
+arguments = "".join(f", {name}={value}" for name, value in options.items())
+page.python(
+    lambda: f"text = {quoted(text.current())}\nexplorer.compare(text, tokenizers{arguments})"
+)

@@ -1,0 +1,46 @@
+"""Navigation and the shared sidebar."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from explorer import assets
+from explorer.errors import ExplorerError
+from explorer.ui import links, sidebar
+from explorer.ui.messages import errors_shown, notice
+
+PAGES_FOLDER = Path(__file__).parent.parent / "pages"
+PAGES = {
+    "compare": ("Compare", "compare_arrows"),
+    "vocabulary": ("Vocabulary", "menu_book"),
+    "special_tokens": ("Special tokens", "data_object"),
+    "canary": ("Canary", "graphic_eq"),
+    "corpus": ("Corpus", "bar_chart"),
+    "audit": ("Audit", "fact_check"),
+    "train": ("Train", "model_training"),
+}
+
+
+def main() -> None:
+    logo = str(assets.ASSETS / "logo.svg")
+    st.set_page_config(page_title="Tokenizer Explorer", page_icon=logo, layout="wide")
+    st.logo(logo)
+    st.html(assets.ASSETS / "app.css")
+    pages = [
+        st.Page(PAGES_FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:")
+        for name, (title, icon) in PAGES.items()
+        if (PAGES_FOLDER / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, position="top")
+    with errors_shown():
+        links.restore()
+    sidebar.draw()
+    with errors_shown():
+        page.run()
+
+
+def show_error(error: Exception) -> bool:
+    """For what fragments and callbacks raise, outside `main`."""
+    if isinstance(error, ExplorerError):
+        notice("error", str(error))
+    return isinstance(error, ExplorerError)

@@ -1,0 +1,64 @@
+"""The tables under the token view."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis.comparison import Comparison
+from explorer.tokenizer import Tokenizer
+from explorer.ui.compare import live
+from explorer.ui.state import kept, last_result
+from explorer.ui.tables import download, downloads, show_table
+from explorer.views.palette import short_labels
+
+
+@st.fragment(key=live.BELOW)
+def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
+    compared = live.comparison(tokenizers, options)
+    if not any(map(len, compared.tokenizations.values())):
+        return
+    aligned, ids = st.tabs(["Aligned", "Id table"], key="compare.tab", on_change="rerun")
+    if aligned.open:
+        with aligned:
+            _aligned(compared)
+    if ids.open:
+        with ids:
+            _id_table(compared)
+
+
+def _aligned(compared: Comparison) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        column = st.segmented_control(
+            "Show",
+            ["pieces", "ids"],
+            format_func=str.title,
+            required=True,
+            label_visibility="collapsed",
+            **kept("compare.aligned", "pieces"),
+        )
+        only_disputed = st.toggle(
+            "Only disagreements", width="stretch", **kept("compare.disputed", False)
+        )
+        downloads(lambda: compared.aligned(column), "aligned", "compare.aligned_file")
+        download("HTML", compared.to_html, "tokens.html", "compare.html")
+    frame = last_result("compare.aligned", (compared, column), lambda: compared.aligned(column))
+    shown = frame[~frame["agreed"]] if only_disputed else frame
+    labels = short_labels(list(compared.tokenizations))
+    show_table(shown, "compare.aligned_table", exact=("text",), column_config=labels)
+
+
+def _id_table(compared: Comparison) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        names = list(compared.tokenizations)
+        name = st.selectbox(
+            "Tokenizer", names, label_visibility="collapsed", **kept("compare.table_of", names[0])
+        )
+        cut = compared[name]
+        downloads(cut.to_frame, "tokens", "compare.ids_file")
+    frame = last_result("compare.ids", cut, cut.to_frame)
+    show_table(frame, "compare.id_table", exact=("piece", "substring"))
+    st.caption("`substring` and `start` are what `get_token_offsets` gives.")
+    if len(cut) <= 5000:  # Longer lists are copied from the panel, without filling the page.
+        st.code(
+            str(cut.ids), language=None, wrap_lines=True, height=120 if len(cut) > 80 else "content"
+        )

@@ -1,0 +1,180 @@
+"""The tokenizers that this browser tab has chosen. Each loads in a thread of its own."""
+
+import itertools
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from explorer import limits
+from explorer.errors import OfflineError, explained
+from explorer.loading import Spec, catalogue, hub, load
+from explorer.loading.spec import Named, parse
+from explorer.tokenizer import Tokenizer
+from explorer.ui.messages import notice
+
+T = TypeVar("T")
+
+_CHOICES = "selection.choices"
+WHY_OFFLINE = "selection.why_offline"
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Unlike a pool's thread, this one does not keep the server alive while a download hangs."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+@dataclass(eq=False)
+class Choice:
+    name: str
+    spec: Spec
+    """A `Named` string, uploaded files, or a tokenizer that was made in this tab."""
+    options: dict[str, Any] = field(default_factory=dict)
+    download: tuple[str, int, int | None] | None = None
+
+    def __post_init__(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        def report(name: str, received: int, size: int | None) -> None:
+            self.download = (name, received, size)
+
+        def work() -> Tokenizer:
+            with explained(f"Could not load {self.name}", "Check its files."):
+                tokenizer = load(self.spec, progress=report, **self.options)
+            return tokenizer if tokenizer.name == self.name else tokenizer.renamed(self.name)
+
+        self.stamp = self._stamp()
+        self.loading = in_background(work)
+
+    @property
+    def error(self) -> BaseException | None:
+        return self.loading.exception() if self.loading.done() else None
+
+    @property
+    def tokenizer(self) -> Tokenizer | None:
+        return self.loading.result() if self.loading.done() and not self.error else None
+
+    @property
+    def path(self) -> Path | None:
+        target = self.spec.target if isinstance(self.spec, Named) else None
+        return target if isinstance(target, Path) else None
+
+    @property
+    def is_public(self) -> bool:
+        """Whether its name means the same on any machine."""
+        return isinstance(self.spec, Named) and self.path is None
+
+    def follow_disk(self) -> None:
+        if self.stamp != self._stamp():
+            self.reload()
+
+    def _stamp(self) -> list[tuple[int, int]]:
+        try:
+            paths = (
+                [] if not self.path else self.path.iterdir() if self.path.is_dir() else [self.path]
+            )
+            return sorted((stat.st_mtime_ns, stat.st_size) for stat in map(os.stat, paths))
+        except OSError:
+            return []
+
+
+def choices() -> list[Choice]:
+    if _CHOICES not in st.session_state:
+        choose_defaults()
+    return st.session_state[_CHOICES]
+
+
+def tokenizers() -> list[Tokenizer]:
+    """Those that have loaded, in order and with distinct names."""
+    return [tokenizer for choice in choices() if (tokenizer := choice.tokenizer)]
+
+
+def require_tokenizers() -> list[Tokenizer]:
+    """`tokenizers()`, or else say why there are none and end the page."""
+    if not (ready := tokenizers()):
+        notice("info", "Loading tokenizers…" if pending() else "Add a tokenizer in the sidebar.")
+        st.stop()
+    return ready
+
+
+def pending() -> list[Choice]:
+    return [choice for choice in choices() if not choice.loading.done()]
+
+
+def add(name: str, spec: Spec, options: dict[str, Any] | None = None) -> None:
+    """Add to the selection. A choice that has this name already is replaced."""
+    others = [choice for choice in choices() if choice.name != name]
+    remedy = "Remove one first."
+    limits.check(len(others) + 1, limits.TOKENIZERS, "The selection", "tokenizers", remedy)
+    st.session_state[_CHOICES] = [*others, Choice(name, spec, options or {})]
+
+
+def unused_name(wanted: str) -> str:
+    taken = {choice.name for choice in choices()}
+    numbered = (f"{wanted} ({number})" for number in itertools.count(2))
+    return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
+
+
+def remove(choice: Choice) -> None:
+    st.session_state[_CHOICES] = [other for other in choices() if other is not choice]
+
+
+def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = None) -> None:
+    """Select these public names. Uploads and trained tokenizers stay, as they exist only here."""
+    own = [c for c in st.session_state.get(_CHOICES, []) if not isinstance(c.spec, Named)]
+    named = [parse(name, local=False) for name in dict.fromkeys(names)]
+    room = limits.TOKENIZERS - len(own)
+    chosen = [Choice(spec.text, spec, (options or {}).get(spec.text, {})) for spec in named[:room]]
+    st.session_state[_CHOICES] = chosen + own
+    st.session_state.pop(WHY_OFFLINE, None)
+
+
+def choose_defaults() -> None:
+    repos = filter(None, map(hub.parse, catalogue.DEFAULTS))
+    if all(map(hub.is_cached, repos)) or _hub_answers():
+        choose(catalogue.DEFAULTS)
+    else:
+        _choose_built_in()
+
+
+def settle(seconds: float) -> None:
+    """Give loading a moment to finish, and fall back if the network failed every default."""
+    for choice in choices():
+        choice.follow_disk()
+    deadline = time.monotonic() + seconds
+    wait([choice.loading for choice in choices()], seconds)
+    untouched = [choice.name for choice in choices()] == catalogue.DEFAULTS
+    if untouched and all(isinstance(choice.error, OfflineError) for choice in choices()):
+        _choose_built_in()
+        settle(max(0.5, deadline - time.monotonic()))
+
+
+def _choose_built_in() -> None:
+    choose(catalogue.OFFLINE_DEFAULTS)
+    st.session_state[WHY_OFFLINE] = (
+        "The Hugging Face Hub cannot be reached, so these are the small built-in tokenizers."
+    )
+
+
+def _hub_answers() -> bool:
+    from explorer.loading import download
+
+    # A name lookup can hang past any time-out that the client sets.
+    answer = in_background(download.hub_answers)
+    return bool(wait([answer], download.HURRIED_SECONDS).done) and answer.result()

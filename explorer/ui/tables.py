@@ -1,0 +1,55 @@
+"""Tables on a page, and their downloads."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from explorer.views import tables
+
+_PAGE_ROWS = 5000
+
+
+def show_table(
+    frame: pd.DataFrame, key: str, *, exact: tuple[str, ...] = (), **options: Any
+) -> int | None:
+    """Show a frame, a page at a time if it is long. Its cells are never read as Markdown.
+
+    `exact` names the columns that hold tokens or text, in which every character is made visible.
+    With `on_select="rerun"`, gives the position in `frame` of the chosen row.
+    """
+    body, first = st.container(), 0
+    if len(frame) > _PAGE_ROWS:
+        pages = -(-len(frame) // _PAGE_ROWS)
+        first = (st.pagination(pages, key=f"{key}.page.{pages}") - 1) * _PAGE_ROWS
+    shown = tables.for_display(frame.iloc[first : first + _PAGE_ROWS], exact=exact)
+    selectable = "on_select" in options
+    options = {"hide_index": True, "placeholder": "–", **options}
+    if selectable:
+        options.setdefault("selection_mode", "single-row")
+    event: Any = body.dataframe(shown, key=key, **options)
+    rows = [row for row in event.selection.rows if row < len(shown)] if selectable else []
+    return first + rows[0] if rows else None
+
+
+def downloads(frame: Callable[[], pd.DataFrame], name: str, key: str) -> None:
+    """CSV, JSON and Parquet, made only when one is asked for."""
+    with st.container(horizontal=True, gap="medium", width="content"):
+        for extension, write in tables.FORMATS.items():
+            label = extension.title() if extension == "parquet" else extension.upper()
+            data = partial(lambda write: write(frame()), write)
+            download(label, data, f"{name}.{extension}", f"{key}.{extension}")
+
+
+def download(label: str, data: Callable[[], bytes | str], file_name: str, key: str) -> None:
+    st.download_button(
+        label,
+        data,
+        file_name,
+        key=key,
+        icon=":material/download:",
+        type="tertiary",
+        on_click="ignore",
+    )

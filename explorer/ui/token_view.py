@@ -1,0 +1,34 @@
+"""The token view as a Streamlit component."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from explorer.ui import selection
+from explorer.views import token_view
+from explorer.views.token_view import Panels
+
+
+def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
+    """Draw a payload. Each handler (`edit`, `pause`, `select`) is called with its event's value."""
+    callbacks: dict[str, Any] = {
+        f"on_{event}_change": lambda event=event, handle=handle: handle(
+            st.session_state[key][event]
+        )
+        for event, handle in handlers.items()
+    }
+    _component()(key=key, data=data, **callbacks)
+
+
+def show_tokens(key: str, text: str, panels: Panels, among: Sequence[str] | None = None) -> None:
+    """Tokenizations of one text, by title, with linked hover and no text box."""
+    names = [tokenizer.name for tokenizer in selection.tokenizers()] if among is None else among
+    mount(key, token_view.payload(text, panels, among=names, compact=True))
+
+
+@st.cache_resource(show_spinner=False, scope="session")
+def _component() -> Callable[..., Any]:
+    return st.components.v2.component(
+        "token_view", js=token_view.module("streamlit"), css=token_view.style()
+    )

@@ -1,0 +1,1 @@
+"""Charts, tables and the token view, shared by the app and notebooks."""

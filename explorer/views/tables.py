@@ -1,0 +1,82 @@
+"""Frames for people to read, and frames as files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import regex
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_UNSEEN = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}␣]")
+_MARKS = {" ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Spreadsheets run the first kind as formulas, and pandas reads the second as missing values.
+_MISREAD = regex.compile(
+    r"\s*[=+\-@＝＋－＠].*|['\t\r].*|(#?N/?A|#N/A N/A|<NA>|NaN|NULL|None|1\.#(IND|QNAN))",
+    regex.I | regex.S,
+)
+
+
+def visible(text: str) -> str:
+    r"""A token or a short text with nothing unseen: a space is `␣`, the rest are as `\u200b`."""
+    return _UNSEEN.sub(lambda m: _MARKS.get(m[0]) or m[0].encode("unicode_escape").decode(), text)
+
+
+def for_display(frame: pd.DataFrame, *, exact: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Bytes as hex and lists joined, with the text of lists and `exact` columns made visible."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, list):
+            return " │ ".join(visible(str(item)) for item in value)
+        return value.hex(" ") if isinstance(value, bytes) else value
+
+    shown = _map_objects(frame, cell)
+    return shown.assign(**{c: shown[c].map(visible, "ignore") for c in exact if c in shown})
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """For spreadsheets. A text that would be misread gets `'` in front; bytes are in hex."""
+
+    def guard(value: Any) -> Any:
+        value = _plain(value)
+        value = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+        return "'" + value if isinstance(value, str) and _MISREAD.fullmatch(value) else value
+
+    guarded = _map_objects(frame, guard, also_text=True).rename(columns=guard)
+    return guarded.to_csv(index=False, lineterminator="\r\n").encode()
+
+
+def to_json(frame: pd.DataFrame) -> bytes:
+    """Exact, as a list of rows. Bytes are in hex."""
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return json.dumps(rows, ensure_ascii=False, default=_plain).encode()
+
+
+def to_parquet(frame: pd.DataFrame) -> bytes:
+    return frame.to_parquet(index=False)
+
+
+FORMATS: dict[str, Callable[[pd.DataFrame], bytes]] = {
+    "csv": to_csv,
+    "json": to_json,
+    "parquet": to_parquet,
+}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return value.hex(" ")
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _map_objects(
+    frame: pd.DataFrame, change: Callable[[Any], Any], also_text: bool = False
+) -> pd.DataFrame:
+    frame = frame.copy()
+    for name, column in frame.items():
+        if column.dtype == object or (also_text and column.dtype.kind == "O"):
+            frame[name] = column.astype(object).map(change, "ignore")
+    return frame

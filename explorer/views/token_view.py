@@ -1,0 +1,117 @@
+"""The token view's data. `assets/token_view.js` draws it in the app, in Jupyter and in HTML."""
+
+import base64
+import json
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer import assets, limits
+from explorer.analysis.alignment import align
+from explorer.analysis.comparison import Comparison, summarize
+from explorer.segments import Role
+from explorer.text import Ints
+from explorer.tokenization import Tokenization
+from explorer.views.palette import colors, short_labels
+
+Panels = dict[str, Tokenization | Exception]
+"""By title. All the tokenizations are of one text."""
+
+
+def module(host: str) -> str:
+    """The view's JavaScript, with the entry point for `streamlit`, `widget` or `page`."""
+    return f"{assets.read('token_view.js')}\nexport default {host};\n"
+
+
+def style() -> str:
+    return assets.read("token_view.css")
+
+
+def panels_of(value: Comparison | Tokenization) -> Panels:
+    if isinstance(value, Tokenization):
+        return {value.name: value}
+    results: Panels = {**value.tokenizations, **value.failures}
+    return {tokenizer.name: results[tokenizer.name] for tokenizer in value.tokenizers}
+
+
+def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: Any) -> bytes:
+    """The length of a JSON header, the header, and the arrays that it points into.
+
+    `among` is the whole selection, which sets colours and labels when only some of it is shown.
+    """
+    blob = bytearray()
+
+    def put(values: Ints, running: bool = True) -> list[int]:
+        # As steps, positions nearly always fit in one byte each.
+        steps = np.diff(values, prepend=0) if running else values
+        packed = steps.astype(np.min_scalar_type(steps.max(initial=0)))
+        blob.extend(bytes(-len(blob) % 4))
+        place = [len(blob), len(packed), packed.itemsize, running]
+        blob.extend(packed.tobytes())
+        return place
+
+    def columns(cut: Tokenization) -> dict[str, Any]:
+        entries, index = cut.distinct
+        bounds, firsts, roles = cut.partition
+        ids, pieces, data, kinds = zip(*entries, strict=True) if entries else [()] * 4
+        return {
+            **summarize(cut),
+            "warnings": cut.warnings,
+            "entries": {
+                "ids": ids,
+                "pieces": pieces,
+                "hex": list(map(bytes.hex, data)),
+                "kinds": kinds,
+            },
+            "arrays": {
+                "entry": put(index, running=False),
+                "starts": put(cut.starts),
+                "ends": put(cut.ends),
+                "bounds": put(bounds),
+                "firsts": put(firsts),
+                "roles": put(roles, running=False),
+            },
+        }
+
+    names = list(dict.fromkeys([*among, *panels]))
+    labels, shades = short_labels(names), colors(names)
+    cuts = [cut for cut in panels.values() if isinstance(cut, Tokenization)]
+    header = {
+        **state,
+        "text": text,
+        "limit": limits.VIEW_CHARACTERS,
+        "roles": [role.name.lower() for role in Role],
+        "disputed": put(align(text, cuts).disputed()),
+        "panels": [
+            {"name": name, "label": labels[name], "color": shades[name]}
+            | (columns(cut) if isinstance(cut, Tokenization) else {"error": str(cut)})
+            for name, cut in panels.items()
+        ],
+    }
+    encoded = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    encoded += b" " * (-len(encoded) % 4)
+    return struct.pack("<I", len(encoded)) + encoded + blob
+
+
+def page_html(value: Any) -> str:
+    """The text travels only as base64, so nothing in it can become markup."""
+    data = base64.b64encode(payload(value.text, panels_of(value))).decode()
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>Tokenizer Explorer</title>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ max-width: 1300px; margin: 2rem auto; padding: 0 1rem }}
+{style()}
+</style>
+<main></main>
+<script type="module">
+{module("page")}
+page(document.querySelector("main"), "{data}");
+</script>
+</html>
+"""

@@ -1,0 +1,57 @@
+import pytest
+from hypothesis import given
+
+import explorer
+from explorer import ExplorerError, limits
+from explorer.analysis.pasted import parse_ids
+from tests.families import texts
+
+DEMOS = ["demo-byte-bpe", "demo-wordpiece", "demo-sp-bpe", "demo-ctrl", "bytes"]
+
+
+@given(text=texts)
+def test_the_aligned_table_holds_all_the_text_and_all_the_tokens(text):
+    compared = explorer.compare(text, DEMOS)
+    table = compared.aligned("ids")
+    assert "".join(table["text"]) == text
+    for name in DEMOS:
+        assert [i for ids in table[name] for i in ids] == compared[name].ids
+
+
+def test_where_a_space_goes_is_no_disagreement():
+    table = explorer.compare("a the", ["demo-byte-bpe", "demo-wordpiece"]).aligned()
+    assert table[["text", "agreed"]].values.tolist() == [["a", True], [" the", True]]
+    table = explorer.compare("a the", ["demo-byte-bpe", "bytes"]).aligned()
+    assert table["agreed"].tolist() == [True, False]
+
+
+def test_inserted_tokens_count_but_do_not_dilute_bytes_per_token():
+    [row] = explorer.compare("né", ["bytes"], add_bos=True).to_frame().to_dict("records")
+    assert (row["tokens"], row["bytes_per_token"]) == (4, 1.0)
+
+
+def test_a_text_past_the_limit_is_refused():
+    with pytest.raises(ExplorerError, match="the limit is 2,000,000"):
+        explorer.compare("a" * (limits.VIEW_CHARACTERS + 1), ["bytes"])
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "1 22",
+        "1,22,",
+        "[1, 22]",
+        "1\r\n22\r\n",
+        "1;22",
+        "array([ 1, 22], dtype=int32)",
+        '{"input_ids": [[1, 22]]}',
+    ],
+)
+def test_pasted_ids(pasted):
+    assert parse_ids(pasted) == [1, 22]
+
+
+@pytest.mark.parametrize("pasted", ["1.5", "1 ... 22", "", "١"])
+def test_pasted_text_that_is_not_ids(pasted):
+    with pytest.raises(ExplorerError, match="whole numbers"):
+        parse_ids(pasted)

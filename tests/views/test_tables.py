@@ -1,0 +1,28 @@
+import io
+import json
+
+import pandas as pd
+
+from explorer.views import tables
+
+PIECES = ["null", "NA", "None", "nan", "=1+1", "-x", " @a", "'s", "a\r\nb", "\x00", "plain"]
+FRAME = pd.DataFrame({"id": range(-1, 10), "piece": PIECES, "bytes": [p.encode() for p in PIECES]})
+
+
+def test_csv_has_no_formula_and_loses_no_token():
+    read = pd.read_csv(io.BytesIO(tables.to_csv(FRAME)), engine="python")
+    assert [piece.removeprefix("'") for piece in read["piece"]] == PIECES
+    assert read["piece"].str.startswith("'").sum() == 8
+    assert read["id"][0] == -1
+
+
+def test_json_and_parquet_are_exact():
+    rows = json.loads(tables.to_json(FRAME))
+    assert [(row["piece"], bytes.fromhex(row["bytes"]).decode()) for row in rows] == [
+        (p, p) for p in PIECES
+    ]
+    assert pd.read_parquet(io.BytesIO(tables.to_parquet(FRAME))).equals(FRAME)
+
+
+def test_every_character_is_visible():
+    assert tables.visible(" a\n\u200b␣\xa0") == r"␣a\n\u200b\u2423\xa0"
