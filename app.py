@@ -1,7 +1,12 @@
 """Tokenizer Explorer: `streamlit run app.py`."""
 
+import gc
+
 import streamlit as st
 
 from explorer.ui.app import main, show_error
+
+# A long text makes many small objects, and at the default pace collecting them doubles its time.
+gc.set_threshold(100_000)
 
 app = st.App(main, on_script_error=show_error)

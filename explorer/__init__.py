@@ -9,13 +9,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.analysis.auditing import audit as audit
     from explorer.analysis.comparison import Comparison as Comparison
     from explorer.analysis.comparison import compare as compare
+    from explorer.analysis.diffing import diff as diff
+    from explorer.analysis.overlapping import overlap as overlap
+    from explorer.corpus import measure as measure
     from explorer.errors import ExplorerError as ExplorerError
     from explorer.loading import build_tokenizer as build_tokenizer
     from explorer.loading import load as load
+    from explorer.prompts.chat import encode_chat as encode_chat
+    from explorer.prompts.dialog import encode_dialog as encode_dialog
+    from explorer.prompts.manifest import encode_manifest_row as encode_manifest_row
+    from explorer.prompts.manifest_check import check_manifest as check_manifest
     from explorer.tokenization import Tokenization as Tokenization
     from explorer.tokenizer import Tokenizer as Tokenizer
+    from explorer.training import train as train
     from explorer.vocabulary import Vocabulary as Vocabulary
 
 # Each name is imported on first use, so a program pays only for what it calls.
@@ -25,9 +34,18 @@ _HOMES = {
     "Tokenization": "tokenization",
     "Tokenizer": "tokenizer",
     "Vocabulary": "vocabulary",
+    "audit": "analysis.auditing",
     "build_tokenizer": "loading",
+    "check_manifest": "prompts.manifest_check",
     "compare": "analysis.comparison",
+    "diff": "analysis.diffing",
+    "encode_chat": "prompts.chat",
+    "encode_dialog": "prompts.dialog",
+    "encode_manifest_row": "prompts.manifest",
     "load": "loading",
+    "measure": "corpus",
+    "overlap": "analysis.overlapping",
+    "train": "training",
 }
 __all__ = list(_HOMES)
 

@@ -1,10 +1,13 @@
 """The hook through which values draw themselves in a notebook."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 
 class Drawable:
     """The one place where an import points up: `views` is loaded only when a notebook asks."""
+
+    drawn_by: ClassVar[str]
+    """The module of `views` whose `parts(value)` says what to show."""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         from explorer.views.notebook import mimebundle

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _WORTH_THREADS = 10_000
+_POOL = ThreadPoolExecutor(os.cpu_count())  # Lasting threads keep their memory between keystrokes.
 
 
 def compare(text: str, tokenizers: Spec, **options: Any) -> Comparison:
@@ -54,13 +56,12 @@ class Comparison(TokenDrawable):
             except ExplorerError as error:
                 return error
 
-        with ThreadPoolExecutor() as pool:
-            run: Any = pool.map if len(text) > _WORTH_THREADS else map
-            for tokenizer, result in zip(tokenizers, run(attempt, tokenizers), strict=True):
-                if isinstance(result, Tokenization):
-                    self.tokenizations[tokenizer.name] = result
-                else:
-                    self.failures[tokenizer.name] = result
+        run: Any = _POOL.map if len(text) > _WORTH_THREADS else map
+        for tokenizer, result in zip(tokenizers, run(attempt, tokenizers), strict=True):
+            if isinstance(result, Tokenization):
+                self.tokenizations[tokenizer.name] = result
+            else:
+                self.failures[tokenizer.name] = result
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{name} {len(cut):,}" for name, cut in self.tokenizations.items())

@@ -207,8 +207,8 @@ class Panel {
     this.notes = make("div", "tv-notes");
     const copy = make("button", "", "Copy ids");
     copy.onclick = async () => {
-      const { entry, entries } = this.data;
-      await navigator.clipboard.writeText(`[${Array.from(entry, (i) => entries.ids[i]).join(", ")}]`);
+      const { entry, ids } = this.data;
+      await navigator.clipboard.writeText(`[${Array.from(entry, (i) => ids[i]).join(", ")}]`);
       copy.textContent = "Copied";
       setTimeout(() => (copy.textContent = "Copy ids"), 1200);
     };
@@ -317,8 +317,8 @@ class Panel {
   }
 
   showIds(width) {
-    const { tokens, entries, firsts } = this.data;
-    const cell = String(entries.ids.at(-1) ?? 0).length * 7 + 9;
+    const { tokens, ids, firsts } = this.data;
+    const cell = String(ids.at(-1) ?? 0).length * 7 + 9;
     this.perRow = Math.max(1, Math.floor(width / cell));
     this.ids.element.style.setProperty("--cell", `${cell}px`);
     this.ids.reset(Array(this.foot.hidden ? 0 : Math.ceil(tokens / this.perRow)).fill(20), (row) => {
@@ -333,7 +333,7 @@ class Panel {
   }
 
   role(segment) { return this.view.data.roles[this.data.roles[segment]]; }
-  entry(token, column) { return this.data.entries[column][this.data.entry[token]]; }
+  entry(token, column) { return this.data[column][this.data.entry[token]]; }
 
   /** A whole segment, or one token of it. */
   spot(segment, token) {
@@ -395,15 +395,17 @@ class Panel {
   }
 
   describe({ segment, token, start, end }) {
-    const { firsts, starts, ends } = this.data;
+    const { firsts, starts, ends, entry, bytes, byteBounds } = this.data;
     const [first, next] = token === undefined ? firsts.subarray(segment, segment + 2) : [token, token + 1];
     const role = this.role(segment);
     const note = role === "folded" ? "whitespace that has no token" : LEGEND[role]?.[1];
     if (first === next) return [make("p", "", `${start}–${end}: ${note}`)];
     const table = make("table", "blanks", make("tr", "", ...["id", "piece", "bytes", "span", "kind"].map((name) => make("th", "", name))));
     for (let i = first; i < Math.min(next, first + 8); i++) {
-      const bytes = this.entry(i, "hex").replace(/..(?=.)/g, "$& ");
-      const cells = [this.entry(i, "ids"), "", bytes, `${starts[i]}–${ends[i]}`, this.entry(i, "kinds")];
+      const own = bytes.subarray(byteBounds[entry[i]], byteBounds[entry[i] + 1]);
+      const inHex = Array.from(own, (byte) => byte.toString(16).padStart(2, "0")).join(" ");
+      const kind = this.view.data.kinds[this.entry(i, "kinds")];
+      const cells = [this.entry(i, "ids"), "", inHex, `${starts[i]}–${ends[i]}`, kind];
       const row = make("tr", "", ...cells.map((cell) => make("td", "", cell)));
       write(row.children[1], this.entry(i, "pieces"), { oneLine: true });
       table.append(row);
@@ -551,12 +553,14 @@ class TokenView {
     const width = this.width > 720 && this.panels.length > 1 ? this.width / 2 - 8 : this.width;
     this.panels.forEach((panel, i) => panel.show(data.panels[i], width, caret));
     this.drawLegend();
-    for (const panel of caret === undefined ? [] : this.panels) {
-      if (panel.data.error || !data.text.length) continue;
-      const place = Math.max(0, caret - 1);
-      panel.tokens.reveal(panel.blockAt(place), (item) => item.spot?.end > place);
-    }
+    if (caret) requestAnimationFrame(() => this.followCaret(caret - 1));
     this.element.dataset.characters = data.text.length;
+  }
+
+  followCaret(place) {
+    for (const panel of this.panels.filter(({ data }) => !data.error)) {
+      panel.tokens.reveal(panel.blockAt(place), (item) => item.spot.end > place);
+    }
   }
 
   drawSize(length) {

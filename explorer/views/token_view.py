@@ -12,9 +12,10 @@ from explorer import assets, limits
 from explorer.analysis.alignment import align
 from explorer.analysis.comparison import Comparison, summarize
 from explorer.segments import Role
-from explorer.text import Ints
+from explorer.text import ints
 from explorer.tokenization import Tokenization
 from explorer.views.palette import colors, short_labels
+from explorer.vocabulary import KINDS
 
 Panels = dict[str, Tokenization | Exception]
 """By title. All the tokenizations are of one text."""
@@ -43,7 +44,7 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
     """
     blob = bytearray()
 
-    def put(values: Ints, running: bool = True) -> list[int]:
+    def put(values: np.ndarray, running: bool = True) -> list[int]:
         # As steps, positions nearly always fit in one byte each.
         steps = np.diff(values, prepend=0) if running else values
         packed = steps.astype(np.min_scalar_type(steps.max(initial=0)))
@@ -59,13 +60,12 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
         return {
             **summarize(cut),
             "warnings": cut.warnings,
-            "entries": {
-                "ids": ids,
-                "pieces": pieces,
-                "hex": list(map(bytes.hex, data)),
-                "kinds": kinds,
-            },
+            "ids": ids,
+            "pieces": pieces,
             "arrays": {
+                "kinds": put(ints(list(map(KINDS.index, kinds))), running=False),
+                "bytes": put(np.frombuffer(b"".join(data), np.uint8), running=False),
+                "byteBounds": put(np.cumsum([0, *map(len, data)])),
                 "entry": put(index, running=False),
                 "starts": put(cut.starts),
                 "ends": put(cut.ends),
@@ -82,6 +82,7 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
         **state,
         "text": text,
         "limit": limits.VIEW_CHARACTERS,
+        "kinds": KINDS,
         "roles": [role.name.lower() for role in Role],
         "disputed": put(align(text, cuts).disputed()),
         "panels": [

@@ -74,19 +74,27 @@ class HuggingFaceTokenizer(Tokenizer):
         return [found.ids for found in self._in_mode(parse_special).encode_batch_fast(texts)]
 
     def _place(self, text: str, parse_special: bool) -> Placement:
-        # The batch call lets go of the GIL, so several tokenizers can work at once.
-        [encoding] = self._in_mode(parse_special).encode_batch([text])
-        ids = encoding.ids
-        if self._marks.byte_level:
+        if self._marks.byte_level and self._keeps_as_is(text):
+            ids = self._encode(text, parse_special)
             chunks = [token.bytes for token in self.vocabulary.lookup(ids)]
             if exact := from_exact_bytes(ids, chunks, text):
                 return exact
+        # The batch call lets go of the GIL, so several tokenizers can work at once.
+        [encoding] = self._in_mode(parse_special).encode_batch([text])
+        ids = encoding.ids
         if self._can_drop:
             pieces = [token.piece for token in self.vocabulary.lookup(ids)]
             placed = self._probe(parse_special).place(ids, pieces, text)
         else:
             placed = from_spans(ids, encoding.offsets)
         return self._mended(placed, text, parse_special) if ids else placed
+
+    def _keeps_as_is(self, text: str) -> bool:
+        """Whether the tokens' bytes are likely to join to the text, which spares the offsets."""
+        normalizer = self._library.normalizer
+        return not self._marks.adds_space and (
+            not normalizer or normalizer.normalize_str(text) == text
+        )
 
     def _mended(self, placed: Placement, text: str, parse_special: bool) -> Placement:
         normalizer = self._library.normalizer

@@ -27,6 +27,7 @@ class Marks:
         steps = stages.steps(library.normalizer) + stages.steps(library.pre_tokenizer)
         self._library = library
         self.byte_level = stages.find(steps, "ByteLevel") is not None
+        self.adds_space = any(step.get("add_prefix_space") for step in steps)
         self.space = _space_mark(steps)
         self.continuation: str = getattr(model, "continuing_subword_prefix", None) or ""
         self.word_end: str = getattr(model, "end_of_word_suffix", None) or ""
