@@ -1,0 +1,1 @@
+"""Prompts: Canary's dialogs and manifests, and chat templates."""
