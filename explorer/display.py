@@ -1,18 +1,16 @@
-"""The hook through which values draw themselves in a notebook."""
+"""The hooks through which values draw themselves. Only here does an import point up, to `views`."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 
 class Drawable:
-    """The one place where an import points up: `views` is loaded only when a notebook asks."""
+    drawn_by: ClassVar[str] = "descriptions"
+    """The module of `views` whose `parts(value)` says what a notebook shows."""
 
-    drawn_by: ClassVar[str]
-    """The module of `views` whose `parts(value)` says what to show."""
+    def _repr_html_(self) -> str:
+        from explorer.views.notebook import to_html
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from explorer.views.notebook import mimebundle
-
-        return mimebundle(self)
+        return to_html(self)
 
 
 class TokenDrawable(Drawable):
@@ -20,6 +18,26 @@ class TokenDrawable(Drawable):
 
     def to_html(self) -> str:
         """One self-contained page that works offline, hover included."""
-        from explorer.views.token_view import page_html
+        from explorer.views.token_html import page_html
 
         return page_html(self)
+
+    def to_svg(self, width: int = 720) -> str:
+        """A still picture of the tokens, for papers and slides."""
+        from explorer.views.token_svg import to_svg
+
+        return to_svg(self, width)
+
+    def _repr_html_(self) -> str:
+        from explorer.views.token_html import embedded_html
+
+        return embedded_html(self)
+
+
+class LiveDrawable(TokenDrawable):
+    """A value whose text can be edited in a notebook while a kernel runs."""
+
+    def _ipython_display_(self) -> None:
+        from explorer.views.token_widget import show
+
+        show(self)

@@ -13,7 +13,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.analysis.alignment import Alignment, align
-from explorer.display import TokenDrawable
+from explorer.display import LiveDrawable
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load_all
 from explorer.text import clean
@@ -39,7 +39,7 @@ def compare(text: str, tokenizers: Spec, **options: Any) -> Comparison:
     return comparison
 
 
-class Comparison(TokenDrawable):
+class Comparison(LiveDrawable):
     """`tokenizations` and `failures` are by name: one tokenizer's error spares the others."""
 
     def __init__(self, text: str, tokenizers: Sequence[Tokenizer], **options: Any) -> None:

@@ -466,8 +466,9 @@ class TokenView {
     this.legend = make("div", "tv-legend");
     this.tip = Object.assign(make("div", "tv-tip"), { hidden: true, role: "status" });
     this.top = make("div", "tv-top", this.box.element, this.counts);
-    this.element = make("div", "tv", this.top, this.drawTools(), this.grid, this.legend, this.tip);
-    // Keys typed here are not shortcuts of the page around the view.
+    this.element = make("div", "tv mathjax_ignore", this.top, this.drawTools(), this.grid, this.legend, this.tip);
+    // Keys typed here are not shortcuts of the page or notebook around the view.
+    this.element.dataset.lmSuppressShortcuts = true;
     this.element.onkeydown = (event) => event.key !== "Tab" && event.stopPropagation();
     parent.append(this.element);
     new ResizeObserver(([{ contentRect: { width } }]) => {
@@ -631,13 +632,21 @@ export function streamlit({ parentElement, data, setStateValue, setTriggerValue 
 
 export const widget = {
   render({ model, el }) {
-    const view = new TokenView(el, (name, value) => model.send({ name, value }));
-    const update = () => view.update(model.get("payload"));
-    model.on("change:payload", update);
-    update();
+    const id = Math.random();
+    let view;
+    model.on("msg:custom", (answer, [data]) => {
+      if (answer.view !== id) return;
+      if (!view) {
+        el.append(make("style", "", `#${answer.replaces} { display: none }`));
+        view = new TokenView(el, (name, edit) => name === "edit" && model.send({ view: id, edit }));
+      }
+      view.update(data);
+    });
+    model.send({ view: id });
   },
 };
 
 export function page(parent, base64) {
+  parent.replaceChildren();
   new TokenView(parent, () => {}).update(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
 }

@@ -1,6 +1,22 @@
 """A tokenizer in words."""
 
+from typing import Any
+
+import pandas as pd
+
+from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer
+
+_SAMPLE = "Tokenizers don't agree: 1,234 cafés, 토큰 🦉"
+
+
+def parts(tokenizer: Tokenizer) -> list[Any]:
+    facts = {label: value for label, value in tokenizer_facts(tokenizer).items() if value}
+    table = pd.DataFrame({"": list(facts), tokenizer.name: list(facts.values())})
+    try:
+        return [table, tokenizer.tokenize(_SAMPLE, add_special_tokens=True)]
+    except ExplorerError:  # `mock` reads only ids.
+        return [table]
 
 
 def tokenizer_facts(tokenizer: Tokenizer) -> dict[str, str | None]:

@@ -1,6 +1,5 @@
 """The token view's data. `assets/token_view.js` draws it in the app, in Jupyter and in HTML."""
 
-import base64
 import json
 import struct
 from collections.abc import Sequence
@@ -94,25 +93,3 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
     encoded = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     encoded += b" " * (-len(encoded) % 4)
     return struct.pack("<I", len(encoded)) + encoded + blob
-
-
-def page_html(value: Any) -> str:
-    """The text travels only as base64, so nothing in it can become markup."""
-    data = base64.b64encode(payload(value.text, panels_of(value))).decode()
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>Tokenizer Explorer</title>
-<style>
-:root {{ color-scheme: light dark }}
-body {{ max-width: 1300px; margin: 2rem auto; padding: 0 1rem }}
-{style()}
-</style>
-<main></main>
-<script type="module">
-{module("page")}
-page(document.querySelector("main"), "{data}");
-</script>
-</html>
-"""

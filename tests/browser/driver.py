@@ -41,8 +41,10 @@ def running(command, ready_url, env=None, cwd=ROOT):
             time.sleep(0.1)
         yield process
     finally:
+        process.terminate()  # This lets Jupyter end its kernels.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
         process.kill()
-        process.wait()
 
 
 @contextmanager
@@ -84,13 +86,14 @@ def settle(page):
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
 
 
-def type_text(page, text):
+def type_text(page, text, wait=True):
     """Replace the Compare page's text, and wait for its tokens."""
     # Playwright's `fill` enters one line at a time, which takes minutes for a long text.
     page.get_by_label("Text", exact=True).evaluate(
         "(area, text) => { area.value = text; area.dispatchEvent(new Event('input')) }", text
     )
-    expect(page.locator(".tv")).to_have_attribute("data-characters", str(len(text)))
+    if wait:
+        expect(page.locator(".tv")).to_have_attribute("data-characters", str(len(text)))
 
 
 def add_tokenizer(page, typed):
