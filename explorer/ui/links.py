@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer import limits
-from explorer.errors import ExplorerError
 from explorer.ui import selection
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import FROM_LINK, KEPT_KEYS
@@ -19,15 +18,12 @@ def restore() -> None:
     if not (names or packed):
         return
     st.query_params.clear()
-    state = unpack(packed) if packed else {}
-    options, values = state.get("options", {}), state.get("values", {})
-    if not all(isinstance(part, dict) for part in (values, options)) or not all(
-        isinstance(each, dict) for each in options.values()
-    ):
-        raise ExplorerError("This link is damaged. Ask for a new one.")
-    st.session_state[FROM_LINK] = values
-    if names:
-        selection.choose(names, options)
+    options: dict[str, Any] = {}
+    try:
+        options, st.session_state[FROM_LINK] = unpack(packed) if packed else ({}, {})
+    finally:  # A damaged state still leaves the tokenizers.
+        if names:
+            selection.choose(names, options)
 
 
 def share(page: str) -> None:
@@ -40,7 +36,7 @@ def share(page: str) -> None:
     def link(values: dict[str, Any]) -> str:
         query = {
             "t": [choice.name for choice in public],
-            "s": pack({"options": options, "values": values}),
+            "s": pack(options, values),
         }
         return f"{st.context.url}?{urlencode(query, doseq=True, safe='/')}"
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from explorer import limits
-from explorer.errors import OfflineError, explained
+from explorer.errors import ExplorerError, OfflineError, explained
 from explorer.loading import Spec, catalogue, hub, load
 from explorer.loading.spec import Named, parse
 from explorer.tokenizer import Tokenizer
@@ -22,6 +22,7 @@ from explorer.ui.messages import notice
 T = TypeVar("T")
 
 _CHOICES = "selection.choices"
+PROBLEM = "selection.problem"
 WHY_OFFLINE = "selection.why_offline"
 
 
@@ -138,11 +139,15 @@ def remove(choice: Choice) -> None:
 def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = None) -> None:
     """Select these public names. Uploads and trained tokenizers stay, as they exist only here."""
     own = [c for c in st.session_state.get(_CHOICES, []) if not isinstance(c.spec, Named)]
-    named = [parse(name, local=False) for name in dict.fromkeys(names)]
-    room = limits.TOKENIZERS - len(own)
-    chosen = [Choice(spec.text, spec, (options or {}).get(spec.text, {})) for spec in named[:room]]
-    st.session_state[_CHOICES] = chosen + own
+    st.session_state[_CHOICES] = own
     st.session_state.pop(WHY_OFFLINE, None)
+    problems = []
+    for name in names[: limits.TOKENIZERS + 1]:
+        try:
+            add(name, parse(name, local=False), (options or {}).get(name))
+        except ExplorerError as error:
+            problems.append(str(error))
+    st.session_state[PROBLEM] = "\n".join(problems)
 
 
 def choose_defaults() -> None:

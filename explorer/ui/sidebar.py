@@ -14,7 +14,6 @@ from explorer.ui.selection import Choice
 from explorer.views.palette import colors, short_labels
 
 _FIRST_WAIT_SECONDS = 2.0
-_PROBLEM = "sidebar.problem"
 _UPLOADS = "sidebar.uploads"
 
 
@@ -52,7 +51,7 @@ def _search() -> None:
         key="sidebar.search",
         on_change=_add_typed,
     )
-    if problem := st.session_state.pop(_PROBLEM, None):
+    if problem := st.session_state.pop(selection.PROBLEM, None):
         notice("error", problem)
 
 
@@ -63,7 +62,7 @@ def _add_typed() -> None:
             spec = access.parse_spec(typed)
             selection.add(spec.text, spec)
     except ExplorerError as error:
-        st.session_state[_PROBLEM] = str(error)
+        st.session_state[selection.PROBLEM] = str(error)
 
 
 def _choose_set() -> None:
@@ -151,4 +150,4 @@ def _add_uploads(key: str) -> None:
         selection.add(selection.unused_name(main.name), files)
         st.session_state[_UPLOADS] += 1  # A new key empties the uploader.
     except ExplorerError as error:
-        st.session_state[_PROBLEM] = str(error)
+        st.session_state[selection.PROBLEM] = str(error)

@@ -1,6 +1,6 @@
 """Widget values that last across pages, and that a shared link carries."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,6 +18,14 @@ def kept(key: str, default: Any) -> dict[str, Any]:
     """
     remembered(key, default)
     return {"key": key, "persist_state": "session"}
+
+
+def segmented(label: str, options: Sequence[T], key: str, **looks: Any) -> T:
+    """A kept choice of exactly one option. A stale or linked value that is none of them is dropped."""
+    if remembered(key, options[0]) not in options:
+        st.session_state[key] = options[0]
+    looks = {"required": True, **looks, **kept(key, options[0])}
+    return st.segmented_control(label, options, **looks)
 
 
 def remembered(key: str, default: T) -> T:
