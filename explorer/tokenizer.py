@@ -13,7 +13,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
-from explorer import framing, offsets
+from explorer import framing, limits, offsets
 from explorer.display import Drawable
 from explorer.errors import ExplorerError, explained
 from explorer.framing import Frame
@@ -23,6 +23,7 @@ from explorer.roles import find_roles
 from explorer.saving import CONFIG, json_file, write_folder
 from explorer.text import clean
 from explorer.tokenization import Tokenization, assemble
+from explorer.trace import LONGEST_TEXT, Stages, Trace, Word
 from explorer.vocabulary import AddedToken, Spelling, Vocabulary
 
 
@@ -110,6 +111,15 @@ class Tokenizer(Drawable, ABC):
             if kept := [name for name, i in self.special_tokens.items() if i in found]:
                 warnings.append(f"Read as text, these are still special: {' '.join(kept)}")
         return assemble(self.vocabulary, frame, texts, bodies, max_length, tuple(warnings))
+
+    def trace(self, text: str, *, parse_special: bool = True) -> Trace:
+        """Why the text is cut as it is: its normalised form, pre-tokens, and the model's steps."""
+        text = clean(text)
+        limits.check(len(text), LONGEST_TEXT, "The text", "characters", "Trace a part of it.")
+        with self._encoding():
+            real_ids = self._encode(text, parse_special)
+            normalized, words = self._trace(text, parse_special)
+        return Trace(text, normalized, words, self.vocabulary, real_ids)
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text of some ids, with special tokens kept as the family's own library keeps them."""
@@ -289,6 +299,10 @@ class Tokenizer(Drawable, ABC):
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [self._encode(text, parse_special) for text in texts]
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        """The stages, worked out without `_encode`. This default admits that they are unknown."""
+        return Stages(text, [Word.whole(text, "opaque", *self._encode(text, parse_special))])
 
     def _find_id(self, piece: str) -> int | None:
         return self.special_tokens.get(piece)

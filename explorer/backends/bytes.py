@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer.backends.stretches import place_around
+from explorer.backends.stretches import place_around, trace_around
 from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement, from_sizes
 from explorer.text import readable
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Part, Stages, Word
 from explorer.vocabulary import AddedToken, Spelling
 
 _ENDS = ("<bos>", "<eos>")
@@ -30,6 +31,9 @@ class ByteTokenizer(Tokenizer):
 
     def _place(self, text: str, parse_special: bool) -> Placement:
         return place_around(text, self._extra if parse_special else {}, _place_bytes)
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        return trace_around(text, self._extra if parse_special else {}, _trace_bytes)
 
     def _decode(self, ids: list[int]) -> str:
         return readable(b"".join(self._bytes[i] for i in ids if i not in (256, 257)))
@@ -56,6 +60,15 @@ class ByteTokenizer(Tokenizer):
 
     def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
         return ByteTokenizer(origin, [*self._extra, *names])
+
+
+def _trace_bytes(text: str) -> list[Word]:
+    parts = [
+        Part(place, place + 1, value)
+        for place, character in enumerate(text)
+        for value in character.encode()
+    ]
+    return [Word(text, "bytes", list(text), [], parts)]
 
 
 def _place_bytes(text: str) -> Placement:

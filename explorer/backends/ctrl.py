@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import regex
 
-from explorer.backends.merging import merge
-from explorer.backends.stretches import place_around
+from explorer.backends.merging import merge, traced_merge
+from explorer.backends.stretches import place_around, trace_around
 from explorer.errors import ExplorerError
 from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement
 from explorer.saving import json_file
 from explorer.text import code_points, ints, whitespace_mask
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Part, Stages, Word
 from explorer.vocabulary import AddedToken, Spelling
 
 CONTINUES = "@@"
@@ -55,7 +56,7 @@ class CtrlTokenizer(Tokenizer):
 
     def _cut_word(self, word: str) -> tuple[list[int], list[int]]:
         """The word's ids, and how many characters each stands for."""
-        *inner, last = merge([*word[:-1], word[-1] + WORD_END], self._ranks.get)
+        *inner, last = merge(_symbols(word), self._ranks.get)
         last = last.removesuffix(WORD_END)
         pieces = [part + CONTINUES for part in inner] + [last]
         return [self._vocab.get(p, self.unk_id) for p in pieces], [*map(len, inner), len(last)]
@@ -77,6 +78,19 @@ class CtrlTokenizer(Tokenizer):
         positions, taken = np.flatnonzero(in_word), np.cumsum(sizes)
         lost = np.flatnonzero(line_feed & ~in_word)
         return Placement(ids, positions[taken - sizes], positions[taken - 1] + 1, lost)
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        specials = self._specials if parse_special else {}
+        return trace_around(text, specials, lambda part: map(self._trace_word, _WORD.findall(part)))
+
+    def _trace_word(self, word: str) -> Word:
+        symbols = _symbols(word)
+        steps, pieces = traced_merge(symbols, self._ranks.get)
+        parts = []
+        for start, end, piece in pieces:
+            entry = piece.removesuffix(WORD_END) if end == len(word) else piece + CONTINUES
+            parts.append(Part(start, end, self._vocab.get(entry, self.unk_id)))
+        return Word(word, "merges", symbols, steps, parts)
 
     def _decode(self, ids: list[int]) -> str:
         return " ".join(self._pieces[i] for i in ids).replace(CONTINUES + " ", "").strip()
@@ -109,3 +123,7 @@ class CtrlTokenizer(Tokenizer):
         vocab = self._vocab | {name: self.n_words + i for i, name in enumerate(new)}
         unk_token, *extra = self._specials
         return CtrlTokenizer(origin, vocab, self._merges, unk_token, [*extra, *names])
+
+
+def _symbols(word: str) -> list[str]:
+    return [*word[:-1], word[-1] + WORD_END]

@@ -9,6 +9,7 @@ from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement, from_spans
 from explorer.text import WHITESPACE
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Stages, Word
 from explorer.vocabulary import Spelling
 
 _WORD = re.compile(f"[^{WHITESPACE}]+")
@@ -31,6 +32,9 @@ class MockTokenizer(Tokenizer):
     def _place(self, text: str, parse_special: bool) -> Placement:
         spans = [match.span() for match in _WORD.finditer(text)]
         return from_spans(self._encode(text, parse_special), spans)
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        return Stages(text, [Word.whole(word, "lookup", int(word)) for word in _WORD.findall(text)])
 
     def _decode(self, ids: list[int]) -> str:
         return " ".join(map(str, ids))

@@ -6,9 +6,11 @@ from typing import Any
 
 from sentencepiece import SentencePieceProcessor
 
+from explorer.backends.sentencepiece_trace import Tracer
 from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement, from_spans
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Stages
 from explorer.vocabulary import AddedToken, Spelling
 
 WORD_START = "▁"
@@ -64,6 +66,14 @@ class SentencePieceTokenizer(Tokenizer):
     def _place(self, text: str, parse_special: bool) -> Placement:
         mapping = self._library.encode(text, return_type="offset_mapping")
         return from_spans(mapping["ids"], mapping["offsets"])
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        normalized = self._library.normalize(text)
+        return Stages(normalized, [self._tracer.word(normalized)] if normalized else [])
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer(self._proto, self._library.unk_id())
 
     def _decode(self, ids: list[int]) -> str:
         return self._library.decode(ids) if ids else ""

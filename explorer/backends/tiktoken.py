@@ -5,14 +5,18 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import regex
 import tiktoken
 
+from explorer.backends.merging import traced_merge
 from explorer.backends.search import place_by_search
+from explorer.backends.stretches import trace_around
 from explorer.errors import ExplorerError
 from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement, from_exact_bytes
 from explorer.text import readable
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Part, Stages, Word
 from explorer.vocabulary import AddedToken, Spelling
 
 
@@ -54,6 +58,24 @@ class TiktokenTokenizer(Tokenizer):
         chunks = [token.bytes for token in self.vocabulary.lookup(ids)]
         # The bytes fall short only under a pattern that does not match all text.
         return from_exact_bytes(ids, chunks, text) or place_by_search(ids, chunks, text)
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        def words(part: str) -> list[Word]:
+            return [self._trace_word(match[0]) for match in regex.finditer(self._pattern, part)]
+
+        return trace_around(text, self.special_tokens if parse_special else {}, words)
+
+    def _trace_word(self, word: str) -> Word:
+        """Any two neighbours merge if their bytes are a token, whose id is the merge's rank."""
+        data, ranks = word.encode(), self._ranks
+        symbols = [bytes([value]) for value in data]
+        steps, pieces = traced_merge(
+            symbols, lambda pair: ranks.get(pair[0] + pair[1]), readable, singly=True
+        )
+        if data in ranks and len(pieces) > 1:
+            return Word.whole(word, "lookup", ranks[data])
+        parts = [Part(start, end, ranks[piece]) for start, end, piece in pieces]
+        return Word(word, "merges", list(map(readable, symbols)), steps, parts)
 
     def _decode(self, ids: list[int]) -> str:
         return self._library.decode(ids)

@@ -12,10 +12,12 @@ import tokenizers
 from explorer.backends.huggingface import spans, stages
 from explorer.backends.huggingface.dropping import SymbolProbe, can_drop
 from explorer.backends.huggingface.spelling import Marks
+from explorer.backends.huggingface.tracing import Tracer
 from explorer.origin import Origin, Pipeline
 from explorer.placement import Placement, from_exact_bytes, from_spans
 from explorer.text import ints
 from explorer.tokenizer import Tokenizer
+from explorer.trace import Stages
 from explorer.vocabulary import AddedToken, Spelling
 
 
@@ -145,6 +147,13 @@ class HuggingFaceTokenizer(Tokenizer):
     def _ends_word(self) -> Any:  # type: ignore[override]
         mark = self._marks.word_end
         return (lambda piece: piece.endswith(mark)) if mark else None
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        return self._tracer.trace(text, parse_special)
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer(self._library, self._marks, self.unk_id)
 
     def _decode(self, ids: list[int]) -> str:
         return self._library.decode(ids, skip_special_tokens=False)

@@ -52,7 +52,7 @@ class Marks:
     def bytes_of(self, pieces: list[str]) -> list[bytes]:
         plain = list(map(self.bare, pieces)) if self.continuation or self.word_end else pieces
         if self.byte_level:
-            data = list(map(_from_symbols, plain))
+            data = list(map(from_symbols, plain))
         elif self._starts_unmarked:
             data = [
                 (" " + text if text == piece and not self._stands_alone(text) else text).encode()
@@ -87,7 +87,7 @@ def _space_mark(steps: list[stages.Step]) -> str | None:
     return None
 
 
-def _from_symbols(piece: str) -> bytes:
+def from_symbols(piece: str) -> bytes:
     try:
         return piece.translate(_TO_LATIN1).encode("latin-1")
     except UnicodeEncodeError:  # An entry that was put in by hand, as plain text.
