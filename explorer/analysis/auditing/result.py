@@ -1,0 +1,91 @@
+"""What an audit finds."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from explorer.display import Drawable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
+
+Evidence = Sequence[dict[str, object]]
+
+
+class Observed(NamedTuple):
+    """A finding as a check reports it."""
+
+    severity: Severity
+    title: str
+    detail: str
+    example: str
+    total: int
+    evidence: Evidence
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    check: str
+    severity: Severity
+    title: str
+    detail: str
+    example: str
+    """A text that shows it."""
+    count: int
+    """The number in the title."""
+    evidence: Evidence
+
+    def __repr__(self) -> str:
+        return f"<Finding, {self.severity}: {self.title}>"
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a case."""
+        import pandas as pd
+
+        return pd.DataFrame(self.evidence)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit(Drawable):
+    """`passed` names the checks that found nothing. `skipped` says why others could not run."""
+
+    drawn_by = "audit"
+
+    name: str
+    findings: list[Finding]
+    passed: list[str]
+    skipped: dict[str, str]
+
+    def __repr__(self) -> str:
+        return f"<Audit of {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(finding.severity for finding in self.findings)
+        nouns = zip(SEVERITIES, ("error", "warning", "note"), strict=True)
+        found = ", ".join(counted(counts[severity], noun) for severity, noun in nouns)
+        skipped = f", {len(self.skipped)} could not run" if self.skipped else ""
+        return f"{self.name}: {found}; {counted(len(self.passed), 'check')} passed{skipped}."
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a finding, the gravest first."""
+        import pandas as pd
+
+        columns = ["severity", "check", "title", "count", "detail", "example"]
+        rows = [[getattr(finding, column) for column in columns] for finding in self.findings]
+        return pd.DataFrame(rows, columns=columns)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
