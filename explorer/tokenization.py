@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from explorer.framing import Frame, kept_lengths
 from explorer.placement import Placement, from_spans, joined
 from explorer.segments import Partition, Role, Segment, fates, group_starts, partition
 from explorer.text import Ints, Mask, byte_offsets, covered, ints
-from explorer.vocabulary import KINDS, Kind, Token, Vocabulary
+from explorer.vocabulary import Kind, Token, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,8 +103,7 @@ class Tokenization(TokenDrawable):
     @cached_property
     def distinct(self) -> tuple[list[Token], Ints]:
         """The entries that occur, and for each token its index among them."""
-        ids, index = np.unique(ints(self.ids), return_inverse=True)
-        return self.vocabulary.lookup(ids.tolist()), index
+        return self._entries, np.unique(self._id_array, return_inverse=True)[1]
 
     def per_token(self, measure: Callable[[Token], object], dtype: type = int) -> NDArray:
         """A column that depends on the entry alone, computed once an entry."""
@@ -112,7 +111,7 @@ class Tokenization(TokenDrawable):
         return np.fromiter(map(measure, tokens), dtype, len(tokens))[index]
 
     def is_kind(self, kind: Kind) -> Mask:
-        return self._kind_codes == KINDS.index(kind)
+        return np.isin(self._id_array, [token.id for token in self._entries if token.kind == kind])
 
     @cached_property
     def byte_bounds(self) -> tuple[Ints, Ints]:
@@ -136,13 +135,31 @@ class Tokenization(TokenDrawable):
         own_starts = np.maximum(own_ends - sizes, starts[first])
         return np.where(exact, own_starts, starts), np.where(exact, own_ends, ends)
 
+    def excerpt(self, start: int, end: int) -> Tokenization:
+        """The tokens of `text[start:end]`, with spans counted from `start` and kept inside it."""
+        if (start, end) == (0, len(self.text)):
+            return self
+        first = self.ends.searchsorted(start, "right") if start else 0
+        kept = slice(first, self.starts.searchsorted(end) if end < len(self.text) else None)
+        return replace(
+            self,
+            text=self.text[start:end],
+            ids=self.ids[kept],
+            starts=self.starts[kept].clip(start, end) - start,
+            ends=self.ends[kept].clip(start, end) - start,
+            inserted=self.inserted[kept],
+            discarded=self.discarded[(start <= self.discarded) & (self.discarded < end)] - start,
+            truncated=tuple((max(0, a - start), max(0, b - start)) for a, b in self.truncated),
+            pair_start=None,
+        )
+
     def to_frame(self) -> pd.DataFrame:
         """A row a token."""
         import pandas as pd
 
         return pd.DataFrame(
             {
-                "id": ints(self.ids),
+                "id": self._id_array,
                 "piece": pd.array(self.pieces, "str"),
                 "substring": pd.array(self.substrings, "str"),
                 "start": self.starts,
@@ -156,8 +173,12 @@ class Tokenization(TokenDrawable):
         )
 
     @cached_property
-    def _kind_codes(self) -> Ints:
-        return self.per_token(lambda token: KINDS.index(token.kind))
+    def _id_array(self) -> Ints:
+        return ints(self.ids)
+
+    @cached_property
+    def _entries(self) -> list[Token]:
+        return self.vocabulary.lookup(np.unique(self._id_array).tolist())
 
 
 def assemble(

@@ -42,7 +42,8 @@ function unpack(data) {
   for (const panel of header.panels) {
     for (const [name, place] of Object.entries(panel.arrays ?? {})) panel[name] = array(place);
   }
-  return { ...header, disputed: array(header.disputed), text: new CodePoints(header.text) };
+  const text = new CodePoints(header.text);
+  return { ...header, text, disputed: array(header.disputed), partial: text.length < header.characters };
 }
 
 /** How many of the sorted values are at most `value`. */
@@ -130,7 +131,10 @@ class Blocks {
   /** `heights` are estimates, which `measure` corrects. */
   reset(heights, draw, first) {
     Object.assign(this, { heights, draw, shown: new Map() });
-    if (first !== undefined) this.top = this.offset(first);
+    if (first !== undefined) {
+      this.top = this.offset(first);
+      requestAnimationFrame(() => (this.element.scrollTop = this.top));
+    }
     this.refresh(true);
   }
 
@@ -205,7 +209,7 @@ class Panel {
     this.name = make("span", "tv-name");
     this.figures = make("span", "tv-figures");
     this.notes = make("div", "tv-notes");
-    const copy = make("button", "", "Copy ids");
+    const copy = (this.copy = make("button", "", "Copy ids"));
     copy.onclick = async () => {
       const { entry, ids } = this.data;
       await navigator.clipboard.writeText(`[${Array.from(entry, (i) => ids[i]).join(", ")}]`);
@@ -248,7 +252,8 @@ class Panel {
     const unit = data.tokens === 1 ? " token" : " tokens";
     this.figures.replaceChildren(make("b", "", number(data.tokens)), unit + density);
     this.showTokens(width - 34, caret);
-    this.showIds(width - 78);
+    this.showIds(width - 78, caret);
+    this.copy.disabled = this.view.data.partial;
   }
 
   /** Blocks end at line ends or, in a very long line, between tokens. */
@@ -316,12 +321,12 @@ class Panel {
     return item;
   }
 
-  showIds(width) {
-    const { tokens, ids, firsts } = this.data;
+  showIds(width, caret) {
+    const { ids, firsts, starts, entry: { length: tokens } } = this.data;
     const cell = String(ids.at(-1) ?? 0).length * 7 + 9;
     this.perRow = Math.max(1, Math.floor(width / cell));
     this.ids.element.style.setProperty("--cell", `${cell}px`);
-    this.ids.reset(Array(this.foot.hidden ? 0 : Math.ceil(tokens / this.perRow)).fill(20), (row) => {
+    const drawRow = (row) => {
       const element = make("div");
       for (let token = row * this.perRow; token < Math.min(tokens, (row + 1) * this.perRow); token++) {
         const item = make("span", "t", this.entry(token, "ids"));
@@ -329,7 +334,10 @@ class Panel {
         element.append(item);
       }
       return element;
-    });
+    };
+    const rows = this.foot.hidden ? 0 : Math.ceil(tokens / this.perRow);
+    const caretRow = Math.min(rows, Math.ceil(countUpTo(starts, caret - 1) / this.perRow));
+    this.ids.reset(Array(rows).fill(20), drawRow, caret === undefined ? undefined : Math.max(0, caretRow - 3));
   }
 
   role(segment) { return this.view.data.roles[this.data.roles[segment]]; }
@@ -346,7 +354,7 @@ class Panel {
   item(segment, token, extra) {
     const spot = this.spot(segment, token);
     const disputed = countUpTo(this.view.data.disputed, spot.start) % 2 ? "disputed" : "";
-    const hue = (token ?? this.data.firsts[segment]) % 6;
+    const hue = (this.data.skipped + (token ?? this.data.firsts[segment])) % 6;
     return Object.assign(make("span", `t c${hue} ${this.role(segment)} ${extra} ${disputed}`), { spot });
   }
 
@@ -433,7 +441,7 @@ class Box {
   }
 
   read(value) { return this.escapes.checked ? unescapeText(value) : value; }
-  get caret() { return this.read(this.area.value.slice(0, this.area.selectionEnd)).length; }
+  get caret() { return new CodePoints(this.read(this.area.value.slice(0, this.area.selectionEnd))).length; }
 
   set(text, escaped = NEEDS_ESCAPES.test(text)) {
     this.text = text;
@@ -507,8 +515,9 @@ class TokenView {
       this.unsent = this.awaited = null;
     }
     const answered = this.awaited && data.serial === this.awaited;
+    const following = answered || (this.data?.partial && !replaced);
     this.data = data;
-    this.draw(answered ? data.text.point(this.box.caret) : undefined);
+    this.draw(following ? Math.max(0, this.box.caret - data.origin) : undefined);
     if (answered) this.sendEdit();
   }
 
@@ -523,13 +532,17 @@ class TokenView {
   sendEdit() {
     clearTimeout(this.pause);
     this.awaited = this.unsent ? Date.now() : null;
-    if (this.unsent) this.send("edit", { text: this.box.text, serial: this.awaited });
-    else this.pause = setTimeout(() => this.send("pause", Date.now()), PAUSE_MS);
+    if (this.unsent) {
+      this.send("edit", { text: this.box.text, caret: this.box.caret, serial: this.awaited });
+    } else {
+      const { partial, characters } = this.data;
+      this.pause = setTimeout(() => this.send("pause", { partial }), PAUSE_MS + characters / 2000);
+    }
     this.unsent = false;
   }
 
   select(spot) {
-    if (!spot || !this.data.selectable) return;
+    if (!spot || !this.data.selectable || this.data.partial) return;
     const { data } = spot.panel;
     const token = spot.token ?? data.firsts[spot.segment];
     if (token < data.firsts[spot.segment + 1]) this.send("select", { tokenizer: data.name, token });
@@ -555,7 +568,7 @@ class TokenView {
     this.panels.forEach((panel, i) => panel.show(data.panels[i], width, caret));
     this.drawLegend();
     if (caret) requestAnimationFrame(() => this.followCaret(caret - 1));
-    this.element.dataset.characters = data.text.length;
+    this.element.dataset.characters = data.characters;
   }
 
   followCaret(place) {
@@ -598,7 +611,7 @@ class TokenView {
 
   /** Light a stretch everywhere and describe it. `source` is the element under the pointer. */
   point(spot, source) {
-    if (!spot && !this.spot) return;
+    if (spot ? this.data.partial : !this.spot) return;
     this.spot = spot;
     for (const panel of this.panels) {
       if (spot) panel.follow(spot, source ?? null);

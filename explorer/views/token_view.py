@@ -16,6 +16,8 @@ from explorer.tokenization import Tokenization
 from explorer.views.palette import colors, short_labels
 from explorer.vocabulary import KINDS
 
+_REACH = 2500
+
 Panels = dict[str, Tokenization | Exception]
 """By title. All the tokenizations are of one text."""
 
@@ -36,11 +38,17 @@ def panels_of(value: Comparison | Tokenization) -> Panels:
     return {tokenizer.name: results[tokenizer.name] for tokenizer in value.tokenizers}
 
 
-def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: Any) -> bytes:
+def payload(
+    text: str, panels: Panels, *, among: Sequence[str] = (), near: int | None = None, **state: Any
+) -> bytes:
     """The length of a JSON header, the header, and the arrays that it points into.
 
     `among` is the whole selection, which sets colours and labels when only some of it is shown.
+    With `near`, a long text keeps its true figures but sends only the tokens about that position.
     """
+    start, end = _surroundings(text, near)
+    whole = {name: cut for name, cut in panels.items() if isinstance(cut, Tokenization)}
+    shown = {name: cut.excerpt(start, end) for name, cut in whole.items()}
     blob = bytearray()
 
     def put(values: np.ndarray, running: bool = True) -> list[int]:
@@ -52,12 +60,13 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
         blob.extend(packed.tobytes())
         return place
 
-    def columns(cut: Tokenization) -> dict[str, Any]:
+    def columns(cut: Tokenization, of: Tokenization) -> dict[str, Any]:
         entries, index = cut.distinct
         bounds, firsts, roles = cut.partition
         ids, pieces, data, kinds = zip(*entries, strict=True) if entries else [()] * 4
         return {
-            **summarize(cut),
+            **summarize(of),
+            "skipped": int(of.ends.searchsorted(start, "right")) if start else 0,
             "warnings": cut.warnings,
             "ids": ids,
             "pieces": pieces,
@@ -76,20 +85,30 @@ def payload(text: str, panels: Panels, *, among: Sequence[str] = (), **state: An
 
     names = list(dict.fromkeys([*among, *panels]))
     labels, shades = short_labels(names), colors(names)
-    cuts = [cut for cut in panels.values() if isinstance(cut, Tokenization)]
     header = {
         **state,
-        "text": text,
+        "text": text[start:end],
+        "origin": start,
+        "characters": len(text),
         "limit": limits.VIEW_CHARACTERS,
         "kinds": KINDS,
         "roles": [role.name.lower() for role in Role],
-        "disputed": put(align(text, cuts).disputed()),
+        "disputed": put(align(text[start:end], list(shown.values())).disputed()),
         "panels": [
             {"name": name, "label": labels[name], "color": shades[name]}
-            | (columns(cut) if isinstance(cut, Tokenization) else {"error": str(cut)})
+            | (columns(shown[name], whole[name]) if name in whole else {"error": str(cut)})
             for name, cut in panels.items()
         ],
     }
     encoded = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     encoded += b" " * (-len(encoded) % 4)
     return struct.pack("<I", len(encoded)) + encoded + blob
+
+
+def _surroundings(text: str, near: int | None) -> tuple[int, int]:
+    if near is None or len(text) < 4 * _REACH:
+        return 0, len(text)
+    start = max(0, near - _REACH)
+    return text.rfind("\n", max(0, start - _REACH), start) + 1 or start, min(
+        len(text), near + _REACH
+    )

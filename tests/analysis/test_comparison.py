@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import explorer
 from explorer import ExplorerError, limits
@@ -16,6 +17,15 @@ def test_the_aligned_table_holds_all_the_text_and_all_the_tokens(text):
     assert "".join(table["text"]) == text
     for name in DEMOS:
         assert [i for ids in table[name] for i in ids] == compared[name].ids
+
+
+@given(text=texts, start=st.integers(0, 20), length=st.integers(1, 20))
+def test_an_excerpt_partitions_its_own_text(text, start, length):
+    start, end = min(start, len(text)), min(start + length, len(text))
+    for cut in explorer.compare(text, DEMOS, add_bos=True, add_eos=True).tokenizations.values():
+        part = cut.excerpt(start, end)
+        assert "".join(segment.text for segment in part.segments) == text[start:end]
+        assert part.dropped == [place - start for place in cut.dropped if start <= place < end]
 
 
 def test_where_a_space_goes_is_no_disagreement():

@@ -151,7 +151,10 @@ def test_a_long_text_draws_only_what_is_in_sight(visit):
     page = visit(tokenizers=("demo-byte-bpe", "bytes"))
     type_text(page, "".join(f"line {number}\n" for number in range(20_000)))
     settle(page)
+    expect(page.locator(".tv-foot button").first).to_be_enabled()  # All tokens have arrived.
     assert page.locator(".t").count() < 3000
+    expect(page.locator(".tv-tokens").first.locator(".t").last).to_be_in_viewport()
+    assert len(copied_ids(page, 1)) == 208_890
     first = page.locator(".tv-tokens").first
     first.evaluate("e => e.scrollTop = 0")
     expect(first).to_contain_text("line 0\n")

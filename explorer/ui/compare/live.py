@@ -15,7 +15,9 @@ from explorer.views.token_view import panels_of, payload
 BELOW = "compare.below"
 """The fragment under the view, which reruns when typing pauses or a token is chosen."""
 CHOSEN = "compare.chosen"
+_VIEW = "compare.live"
 _SERIAL = "compare.serial"
+_CARET = "compare.caret"
 
 
 def comparison(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> Comparison:
@@ -24,12 +26,13 @@ def comparison(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> Com
     return last_result("compare", inputs, lambda: Comparison(typed, tokenizers, **options))
 
 
-@st.fragment
+@st.fragment(key=_VIEW)
 def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
     compared = comparison(tokenizers, options)
     state = {
         "revision": st.session_state.get(text.REVISION, 0),
         "serial": st.session_state.get(_SERIAL),
+        "near": st.session_state.pop(_CARET, None),  # The rest of a long text waits for a pause.
     }
     data = last_result(
         "compare.view",
@@ -44,10 +47,11 @@ def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
 def _edited(edit: dict[str, Any]) -> None:
     check_length(len(edit["text"]))
     st.session_state[text.TEXT], st.session_state[_SERIAL] = edit["text"], edit["serial"]
+    st.session_state[_CARET] = edit["caret"]
 
 
-def _paused(_: object) -> None:
-    st.rerun(BELOW)
+def _paused(pause: dict[str, Any]) -> None:
+    st.rerun([_VIEW, BELOW] if pause["partial"] else BELOW)
 
 
 def _selected(chosen: dict[str, Any]) -> None:
