@@ -24,7 +24,8 @@ def json_file(content: Any) -> bytes:
 def write_folder(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> None:
     """Write everything aside first and then move it in. Unrelated files are left alone."""
     with explained(f"Could not save to {folder}", "Choose a folder that you can write to."):
-        present = [name for name in {*_TOKENIZER_FILES, *files} if (folder / name).exists()]
+        names = {*_TOKENIZER_FILES, *files, *(path.name for path in folder.glob("canary.*.model"))}
+        present = [name for name in names if (folder / name).exists()]
         if present and not overwrite:
             raise ExplorerError(
                 f"{folder} already holds a tokenizer ({', '.join(sorted(present))}). "

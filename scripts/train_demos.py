@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import shutil
+import string
 
 import sentencepiece
 import tokenizers
@@ -17,8 +18,15 @@ from explorer.loading.files import File
 from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 from explorer.saving import json_file
 from explorer.tokenizer import Tokenizer
+from explorer.training.canary import build_special_model, default_names
 
 SIZE = 3000
+CANARY_LANGUAGES = {
+    "en": ("eng_Latn", ""),
+    "de": ("deu_Latn", "äöüß"),
+    "es": ("spa_Latn", "áéíñóúü¿¡"),
+    "fr": ("fra_Latn", "àâçéèêëîïôœùû"),
+}
 LINES = [
     line
     for path in sorted((ASSETS / "samples").glob("*.txt"))
@@ -86,6 +94,29 @@ def ctrl() -> Tokenizer:
     return explorer.load([File("vocab.json", vocab), File("merges.txt", merges.encode())])
 
 
+def canary() -> Tokenizer:
+    """The usual special tokens, with two spare ones given to the tasks of the first format."""
+    names = [*default_names()[:-2], "transcribe", "translate"]
+    parts = {"spl_tokens": File("spl_tokens", build_special_model(names))}
+    for code, (sample, letters) in CANARY_LANGUAGES.items():
+        lines = (ASSETS / "samples" / f"{sample}.txt").read_text(encoding="utf-8").splitlines()
+        alphabet = f"{string.ascii_letters}{string.digits}.,;:!?'-%{letters}{letters.upper()}"
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter([*lines, " ".join(alphabet)]),
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=512,
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            bos_id=-1,
+            eos_id=-1,
+            minloglevel=2,
+        )
+        parts[code] = File(code, model.getvalue())
+    return explorer.load(parts)
+
+
 def main() -> None:
     byte_level = byte_bpe()
     demos = {
@@ -96,6 +127,7 @@ def main() -> None:
         "unigram": sentencepiece_model("unigram", byte_fallback=False),
         "tiktoken": ranks_of(byte_level),
         "ctrl": ctrl(),
+        "canary": canary(),
     }
     for family, tokenizer in demos.items():
         folder = BUILT_IN_FOLDER / f"demo-{family}"

@@ -1,6 +1,7 @@
 """A tokenizer of every family and shape, each with its own library as the reference."""
 
 import json
+import re
 from functools import cache
 
 import pytest
@@ -15,6 +16,7 @@ import explorer
 from explorer.assets import ASSETS
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 from explorer.loading.readers.tiktoken import LINGUA_PATTERN
+from tests.canary import fixtures as canary
 from tests.data import GOLDEN
 
 LINES = [
@@ -149,6 +151,7 @@ REPOS = [
 LOCAL = [
     *("bytes", "demo-byte-bpe", "demo-wordpiece", "demo-sentencepiece-bpe", "demo-sp-bpe"),
     *("demo-unigram", "demo-tiktoken", "demo-ctrl", "lingua-sp", "byt5", *SHAPES),
+    *("canary-aggregate", "canary-unified"),
 ]
 FAMILIES = [
     *LOCAL,
@@ -172,6 +175,10 @@ def family(name):
 
         library = ByT5Tokenizer()
         return explorer.load(library), lambda text: library.encode(text, add_special_tokens=False)
+    if name == "canary-aggregate":
+        return explorer.load(canary.AGGREGATE, lang="de"), _german_canary_ids
+    if name == "canary-unified":
+        return explorer.load(canary.UNIFIED_MODEL), canary.processor("unified").encode
     ours = explorer.load(GOLDEN / "lingua/sp_bytefallback.model" if name == "lingua-sp" else name)
     folder = BUILT_IN_FOLDER / name
     if name == "bytes":
@@ -189,6 +196,15 @@ def family(name):
         return ours, sentencepiece.SentencePieceProcessor(model_proto=model).encode
     encoding = _demo_encoding(folder) if name == "demo-tiktoken" else tiktoken.get_encoding(name)
     return ours, lambda text: encoding.encode(text, allowed_special="all")
+
+
+def _german_canary_ids(text):
+    """NeMo's rules for text without timestamps: markers alone, or text and then perhaps EOS."""
+    known = {"<|endoftext|>": 3, "<|en|>": 62}
+    if not any((parts := re.split("(<[|][a-z]+[|]>)", text))[::2]):
+        return [known[name] for name in parts[1::2]]
+    body = text.removesuffix("<|endoftext|>")
+    return [1408 + i for i in canary.processor("de").encode(body)] + [3] * (body != text)
 
 
 def _with_tokenizers(spec, library):

@@ -38,6 +38,10 @@ def from_hub(repo: Repo, everything: bool, progress: Progress | None, hurried: b
         sizes = {entry.rfilename: entry.size or 0 for entry in info.siblings or []}
         here = [name for name in sizes if posixpath.dirname(name) == repo.folder]
         names = worth_reading(here, everything=everything)
+        archives = [name for name in names if name.lower().endswith(".nemo")]
+        names = [name for name in names if name not in archives]
+        if archives and all(posixpath.basename(name) in SIDECARS for name in names):
+            return _from_archives(repo, str(info.sha), archives, sizes)
         if not names:
             raise ExplorerError(_no_tokenizer(repo, list(sizes)))
         for name in names:
@@ -49,6 +53,13 @@ def from_hub(repo: Repo, everything: bool, progress: Progress | None, hurried: b
             for name in names
         ]
     return Snapshot(str(info.sha), list(map(str, paths)))
+
+
+def _from_archives(repo: Repo, commit: str, names: list[str], sizes: dict[str, int]) -> Snapshot:
+    from explorer.loading import remote_archive
+
+    paths = [remote_archive.fetch(repo.id, name, commit, sizes[name]) for name in names]
+    return Snapshot(commit, list(map(str, paths)))
 
 
 def from_cache(repo: Repo, everything: bool) -> Snapshot | None:

@@ -24,7 +24,7 @@ SIDECARS = (
 """Files that say how to use a vocabulary, known by name. All others are known by content."""
 
 _MAY_HOLD_VOCABULARY = re.compile(
-    r".*(vocab|merges|tokeniz|encoder\.json|codes|ranks).*|.*\.(model|spm|tiktoken|bpe)", re.I
+    r".*(vocab|merges|tokeniz|encoder\.json|codes|ranks).*|.*\.(model|spm|tiktoken|bpe|nemo)", re.I
 )
 _NEVER_HOLDS_VOCABULARY = re.compile(
     r"\..*|.*\.(py|pyc|md|bin|pt|pth|ckpt|pkl|h5|onnx|safetensors|gguf|msgpack|npz|zip)", re.I
@@ -69,6 +69,12 @@ class File:
         return content
 
 
+def is_archive(name: str, head: bytes) -> bool:
+    """Whether a file is a tar, plain or gzipped, or is named as a `.nemo` and holds no text."""
+    named = name.lower().endswith(".nemo") and b"\0" in head[:512]
+    return named or head.startswith(b"\x1f\x8b") or head[257:263] in (b"ustar\0", b"ustar ")
+
+
 def check_size(name: str, size: int) -> None:
     remedy = "Give the tokenizer's files, not the model's weights."
     limits.check(size, limits.TOKENIZER_FILE_BYTES, name, "bytes", remedy)
@@ -111,5 +117,10 @@ def read_path(path: Path, *, everything: bool = False) -> list[File]:
 def read_file(path: Path) -> File:
     if not path.is_file():
         raise ExplorerError(f"There is no file or folder {path}. Check the path.")
+    with path.open("rb") as stream:
+        if is_archive(path.name, stream.peek(512)):
+            from explorer.loading import archive
+
+            return File(path.name, archive.packed(archive.members(stream, path.name)))
     check_size(path.name, path.stat().st_size)
     return File(path.name, path.read_bytes())

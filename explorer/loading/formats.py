@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.errors import ExplorerError, explained
 from explorer.loading.config import read_config
-from explorer.loading.files import PREFERRED, File, digest
+from explorer.loading.files import PREFERRED, File, digest, is_archive
 from explorer.loading.options import Options
 from explorer.origin import Origin
 from explorer.tokenizer import Tokenizer
@@ -29,7 +29,9 @@ FORMATS = (
     Format(("rank file",), "tiktoken.read_ranks", engine="tiktoken"),
     Format(("vocab.json", "merges.txt"), "merges.read_pair"),
     Format(("vocab.txt",), "huggingface.read_wordpiece"),
+    Format((".nemo archive",), "canary.read_archive"),
 )
+AGGREGATE = "CanaryTokenizer"
 FILELESS = {"ByteTokenizer": "fileless.read_bytes", "MockTokenizer": "fileless.read_mock"}
 
 _HEAD = 4096
@@ -48,6 +50,8 @@ def kind_of(file: File) -> str | None:
     head = body[:_HEAD]
     if _SENTENCEPIECE.match(head):
         return "SentencePiece model"
+    if is_archive(file.name, head):
+        return ".nemo archive"
     if re.match(rb'\s*\{\s*"', head):
         if file.name.lower() == PREFERRED or _VOCABULARY_FIELD.search(body):
             return "vocab.json" if _is_bare_vocabulary(body) else "tokenizer.json"
@@ -85,6 +89,8 @@ def read(
         contents = [file for file in files if not file.is_sidecar]
         if not contents and config.get("tokenizer_class") in FILELESS:
             return reader(FILELESS[config["tokenizer_class"]])(taken)
+        if config.get("tokenizer_class") == AGGREGATE and isinstance(config.get("langs"), dict):
+            return reader("canary.read_saved")(taken, contents)
         chosen, parts = _choose(contents, name, engine)
         return reader(chosen.reader)(taken, *parts)
 

@@ -15,6 +15,7 @@ from explorer.loading.files import PREFERRED, File, digest, read_file, read_path
 from explorer.loading.options import Options
 from explorer.loading.spec import BuiltIn, Encoding, Named, parse
 from explorer.origin import Origin
+from explorer.saving import CONFIG, json_file
 from explorer.tokenizer import Tokenizer
 
 Spec: TypeAlias = Any
@@ -22,13 +23,25 @@ Spec: TypeAlias = Any
 
 # Loose files say nothing of how text is prepared. For these families we know; others need
 # transformers' class, or their ids would not be the model's.
-_READ_EXACTLY = ("bert", "distilbert", "electra", "gpt2", "roberta", "bart", "ctrl", "byte", "mock")
+_READ_EXACTLY = (
+    "bert",
+    "distilbert",
+    "electra",
+    "gpt2",
+    "roberta",
+    "bart",
+    "ctrl",
+    "byte",
+    "mock",
+    "canary",
+)
 
 
 def load(spec: Spec, *, progress: hub.Progress | None = None, **options: Any) -> Tokenizer:
     """Load a tokenizer, or return the cached one if its files and options are the same.
 
-    `spec` is a built-in name, a tiktoken encoding or model, a Hub id, a path or several, or an
+    `spec` is a built-in name, a tiktoken encoding or model, a Hub id, a path or several, a
+    mapping from language to SentencePiece model (an aggregate Canary tokenizer), or an
     object from tokenizers, transformers, sentencepiece or tiktoken. `sp:`, `tiktoken:` or
     `transformers:` before a Hub id or path picks that engine. The options set what loose files
     leave open; `describe()` lists them.
@@ -48,6 +61,8 @@ def load(spec: Spec, *, progress: hub.Progress | None = None, **options: Any) ->
         spec = [spec]
     if isinstance(spec, (list, tuple)):
         return _load_parts(spec, options)
+    if isinstance(spec, Mapping):
+        return _load_aggregate(spec, options)
     return live.adopt(spec, options)
 
 
@@ -125,6 +140,30 @@ def _load_parts(parts: Sequence[Any], options: Mapping[str, Any]) -> Tokenizer:
     return _load_files(files, main, ", ".join(names), options)
 
 
+def _load_aggregate(parts: Mapping[Any, Any], options: Mapping[str, Any]) -> Tokenizer:
+    """Turn SentencePiece models by language into the files that `save` would write."""
+
+    def model(key: str, part: Any) -> File:
+        files = [part] if isinstance(part, File) else []
+        if isinstance(part, (str, os.PathLike)):
+            files = read_path(Path(part).expanduser(), everything=True)
+        elif not files:
+            files = [File(name, data) for name, data in load(part).files().items()]
+        models = [file for file in files if formats.kind_of(file) == "SentencePiece model"]
+        if len(models) != 1:
+            raise ExplorerError(
+                f"The entry {key!r:.80} holds {len(models)} SentencePiece models. Give one .model "
+                "file for spl_tokens and one for each language."
+            )
+        return File(models[0].sha256, models[0].data)
+
+    models = {str(key): model(key, part) for key, part in parts.items()}
+    langs = {key: file.name for key, file in models.items()}
+    config = File(CONFIG, json_file({"tokenizer_class": formats.AGGREGATE, "langs": langs}))
+    name = "canary-" + "-".join(key for key in models if key != "spl_tokens")
+    return _load_files([*models.values(), config], name, "models by language", options)
+
+
 def _load_files(
     files: list[File], name: str, source: str, options: Mapping[str, Any], engine: str | None = None
 ) -> Tokenizer:
@@ -149,7 +188,7 @@ def _read(
 
 
 def _needs_transformers(files: list[File]) -> bool:
-    if any(file.name == PREFERRED for file in files):
+    if any(file.name == PREFERRED or file.name.endswith(".nemo") for file in files):
         return False
     config = read_config(files)
     family = str(config.get("tokenizer_class") or config.get("model_type") or "").lower()

@@ -16,6 +16,11 @@ class Options:
         self.name = origin.name
         self.config = origin.config
 
+    def state(self, facts: Mapping[str, Any]) -> None:
+        """Add to the configuration what a reader found inside its file."""
+        self.config = {**self.config, **facts}
+        self._origin = replace(self._origin, config=self.config)
+
     def take(
         self,
         name: str,
@@ -24,6 +29,7 @@ class Options:
         stated: Any = None,
         kind: type | tuple[type, ...] | None = None,
         choices: Sequence[str] = (),
+        aliases: Mapping[str, str] | None = None,
     ) -> Any:
         """The caller's value, else the one `stated` in the files, else the assumption."""
         chosen = self._given.get(name)
@@ -33,6 +39,7 @@ class Options:
                 f"The option {name} of {self.name} cannot be {chosen!r:.80}. "
                 f"Give a value like {assumption!r:.80}."
             )
+        chosen = aliases.get(chosen, chosen) if aliases and chosen else chosen
         if chosen is not None and choices and chosen not in choices:
             raise ExplorerError(
                 f"The option {name} of {self.name} cannot be {chosen!r}. "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from explorer.backends.canary import markers
 from explorer.backends.huggingface import HuggingFaceTokenizer, presets
 from explorer.errors import ExplorerError
 from explorer.loading.config import special_names, token_name
@@ -19,6 +20,10 @@ def read_json(options: Options, file: File) -> Tokenizer:
     if not library.get_vocab_size(with_added_tokens=False):
         raise ExplorerError(f"{file.name} has an empty vocabulary. Save it after training it.")
     presets.add_declared_tokens(library, options.config.get("added_tokens_decoder") or {})
+    if {t.content for t in library.get_added_tokens_decoder().values()} >= markers.TELLTALE:
+        from explorer.backends.canary.converted import UnifiedJson
+
+        return UnifiedJson(options.origin(), library)
     return HuggingFaceTokenizer(options.origin(), library)
 
 

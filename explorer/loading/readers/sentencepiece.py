@@ -1,5 +1,6 @@
 """SentencePiece's `.model` files."""
 
+from explorer.backends.canary import markers
 from explorer.backends.sentencepiece import SentencePieceTokenizer
 from explorer.loading.files import File
 from explorer.loading.options import Options
@@ -7,4 +8,12 @@ from explorer.tokenizer import Tokenizer
 
 
 def read_model(options: Options, file: File) -> Tokenizer:
+    if all(name.encode() in file.data for name in markers.TELLTALE):
+        from explorer.backends.canary.unified import UnifiedModel
+
+        canary = UnifiedModel(options.origin(), file.data)
+        # An aggregate's special model has the markers too, with only `<unk>` and `▁` beside them.
+        has_text = canary.n_words > len(canary.marker_ids) + 2
+        if has_text and canary.marker_ids.keys() >= markers.TELLTALE:
+            return canary
     return SentencePieceTokenizer(options.origin(), file.data)

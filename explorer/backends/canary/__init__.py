@@ -1,0 +1,1 @@
+"""NVIDIA Canary's tokenizers: an aggregate of SentencePiece models, or one unified model."""

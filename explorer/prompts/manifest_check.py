@@ -1,0 +1,164 @@
+"""Finding the rows of a manifest that NeMo would refuse or silently misread."""
+
+import io
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import IO, Any, TypeGuard
+
+from explorer import limits
+from explorer.backends.canary.markers import TIMESTAMP, unwrap
+from explorer.errors import ExplorerError, explained
+from explorer.loading import Spec
+from explorer.prompts.formats import find_format, load_canary
+from explorer.prompts.manifest import RowReader
+from explorer.prompts.manifest_report import Finding, ManifestReport
+from explorer.prompts.turn import Note, Refusal, Turn
+from explorer.text import clean
+
+_NOT_TEXT = {b"\xff\xfe": "UTF-16", b"\xfe\xff": "UTF-16", b"\x1f\x8b": "gzipped"}
+
+
+def check_manifest(
+    tokenizer: Spec,
+    path: str | os.PathLike[str] | IO[bytes],
+    format: str | None = None,
+    *,
+    text_field: str = "text",
+    lang_field: str = "target_lang",
+) -> ManifestReport:
+    """Encode every row of a JSON Lines file, or of a binary stream. No bad row stops the rest."""
+    canary = load_canary(tokenizer)
+    reader = RowReader(canary, find_format(canary, format), text_field, lang_field)
+    given = path if isinstance(path, (str, os.PathLike)) else getattr(path, "name", "The manifest")
+    report = ManifestReport(Path(str(given)).name, canary.name, reader.form.name)
+    checker = _Checker(reader, report)
+    for number, line in _lines(path, report.name):
+        report.rows += 1
+        notes: list[Note] = []
+        try:
+            checker.check(_parse(line), notes)
+        except Refusal as refusal:
+            notes.append(refusal.note)
+        except ExplorerError as error:
+            notes.append(Note("error", "unknown marker", str(error)))
+        for severity, cause, detail in notes:
+            report.findings.append(Finding(number, severity, cause, clean(detail)))
+    if not report.rows:
+        raise ExplorerError(f"{report.name} is empty. A manifest has a JSON object on each line.")
+    return report
+
+
+def _lines(path: Any, name: str) -> Iterator[tuple[int, str]]:
+    with explained(f"Could not read {name}", "Check the path."), ExitStack() as stack:
+        if isinstance(path, (str, os.PathLike)):
+            path = stack.enter_context(Path(path).expanduser().open("rb"))
+        text = io.TextIOWrapper(path, "utf-8-sig", "surrogateescape")
+        stack.callback(text.detach)  # The caller's stream stays open.
+        for number, line in enumerate(iter(partial(text.readline, limits.DOCUMENT_BYTES), ""), 1):
+            if number == 1 and (form := _NOT_TEXT.get(line[:2].encode(errors="surrogateescape"))):
+                raise ExplorerError(f"{name} is {form}. Save it as plain UTF-8.")
+            if len(line) == limits.DOCUMENT_BYTES:
+                raise ExplorerError(
+                    f"Line {number:,} of {name} reaches the limit of {len(line):,} characters. "
+                    "Write one JSON object on each line."
+                )
+            if not line.isspace():
+                yield number, line
+
+
+def _parse(line: str) -> Any:
+    if clean(line) is not line:
+        raise Refusal("not UTF-8", "The line has bytes that are not UTF-8. Save the file as UTF-8.")
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError) as error:
+        why = (
+            f"{error.msg}: column {error.pos + 1}"
+            if isinstance(error, json.JSONDecodeError)
+            else "too big"
+        )
+        detail = f"The line is not JSON ({why}). Write one whole object on each line."
+        raise Refusal("not JSON", detail) from None
+
+
+class _Checker:
+    def __init__(self, reader: RowReader, report: ManifestReport) -> None:
+        self._reader, self._report, self._tokenizer = reader, report, reader.tokenizer
+        self._timed_id = self._tokenizer.marker_ids.get("<|timestamp|>")
+        self._field_notes = lru_cache(256)(self._misnamed_fields)
+
+    def check(self, row: Any, notes: list[Note]) -> None:
+        if isinstance(row, dict):
+            if row.get("_skipme"):
+                self._report.skipped += 1
+                return
+            notes += _audio_faults(row)
+            notes += self._field_notes(tuple(row))
+        user, answer = self._reader.turns(row)
+        notes += user.notes
+        notes += answer.notes
+        if self._timed_id in user.ids or TIMESTAMP.search(answer.text):
+            notes += self._time_faults(row, user, answer)
+        language, target = unwrap(self._reader.language(row)), unwrap(row["target_lang"])
+        if self._tokenizer.offsets and language != target and language[:2] != target:
+            detail = f"{self._reader.lang_field} is {language}, so NeMo cuts the {target} text with that model."
+            notes.append(Note("warning", "languages disagree", detail))
+        self._count(language, user, answer, notes)
+
+    def _count(self, language: str, user: Turn, answer: Turn, notes: list[Note]) -> None:
+        ids, unknown_ids = user.ids + answer.ids, self._tokenizer.unknown_ids
+        self._report.lengths[len(ids)] += 1
+        tally = self._report.tallies[clean(language)]
+        tally.rows += 1
+        tally.tokens += len(answer.ids) - 1
+        if not unknown_ids.isdisjoint(ids):
+            unknown = sum(map(unknown_ids.__contains__, ids))
+            tally.unknown_tokens += unknown
+            tally.rows_with_unknown += 1
+            detail = f"Unknown tokens: {unknown:,}. The {language} model lacks some characters."
+            notes.append(Note("warning", "unknown tokens", detail))
+
+    def _misnamed_fields(self, keys: tuple[str, ...]) -> list[Note]:
+        text_field = self._reader.text_field
+        meant = {name.lower(): name for name in (*self._reader.fields, text_field)}
+        meant = {"answer": text_field, "text": text_field, "timestamps": "timestamp"} | meant
+        return [
+            Note("warning", "ignored field", f"NeMo ignores {key!r:.80}. Rename it to {name}.")
+            for key in keys
+            if (name := meant.get(key.strip().lower())) and name not in keys
+        ]
+
+    def _time_faults(self, row: dict[str, Any], user: Turn, answer: Turn) -> Iterator[Note]:
+        frames = [int(digits[:9]) for digits in TIMESTAMP.findall(answer.text)]
+        asked = self._timed_id in user.ids
+        if asked != bool(frames) and row.get(self._reader.text_field):
+            state = "on, but the text has no" if asked else "off, but the text has"
+            detail = f"timestamp is {state} timestamps. Make the two agree."
+            yield Note("warning", "switch and text disagree", detail)
+        if frames != sorted(frames):
+            yield Note("warning", "time runs backwards", "A timestamp is below the one before it.")
+        step, duration = self._tokenizer.frame_seconds, row.get("duration")
+        if frames and _is_duration(duration) and (max(frames) - 1) * step > duration:
+            detail = f"A timestamp is at {max(frames) * step:.2f} s, but duration is {duration}."
+            yield Note("warning", "time past the audio", detail)
+
+
+def _audio_faults(row: dict[str, Any]) -> list[Note]:
+    notes = []
+    if not row.get("audio_filepath"):
+        notes.append(Note("error", "missing field", "The row lacks audio_filepath. Add it."))
+    if "duration" not in row:
+        notes.append(Note("error", "missing field", "The row lacks duration. Add it, in seconds."))
+    elif not _is_duration(row["duration"]):
+        detail = f"duration is {row['duration']!r:.80}. Give seconds, as a number above 0."
+        notes.append(Note("error", "bad value", detail))
+    return notes
+
+
+def _is_duration(value: Any) -> TypeGuard[float]:
+    return type(value) in (int, float) and 0 < value < math.inf
