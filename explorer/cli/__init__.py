@@ -1,11 +1,51 @@
 """The `tokenizer-explorer` command."""
 
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
 import click
 
 from explorer.cli.serve import serve
+from explorer.errors import ExplorerError
+
+COMMANDS = ("tokenize", "measure", "diff", "audit", "train")
+"""Each is the function of that name in the module of that name, imported when it is called."""
 
 
-@click.group(invoke_without_command=True)
+class Failure(click.ClickException):
+    """One line on standard error. The status is 2, since 1 is `diff`'s answer."""
+
+    exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(message.splitlines()))
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return [name for name in COMMANDS if find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in self.list_commands(context):
+            return None
+        return getattr(import_module(f"{__name__}.{name}"), name)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except ExplorerError as error:
+            raise Failure(str(error)) from error
+        except click.UsageError as error:
+            command = (error.ctx or context).command_path
+            raise Failure(f"{error.format_message()} See '{command} --help'.") from error
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to serve the app on.")
 @click.option("--headless", is_flag=True, help="Do not open a browser.")
 @click.version_option(package_name="tokenizer-explorer")

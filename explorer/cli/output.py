@@ -1,0 +1,65 @@
+"""Frames on standard output, and remarks on standard error."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import TYPE_CHECKING, Any
+
+import click
+import regex
+
+from explorer.views import tables
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A terminal would act on these instead of showing them.
+_CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
+
+
+def write(frame: pd.DataFrame, style: str, *, exact: tuple[str, ...] = ()) -> None:
+    """`exact` names the columns in which a table makes every character visible."""
+    if style == "table":
+        say(aligned(tables.for_display(frame, exact=exact)))
+    else:
+        click.echo(tables.FORMATS[style](frame), nl=style == "json")
+
+
+def say(text: str) -> None:
+    """In UTF-8 whatever the locale, since tokens come in every script."""
+    click.echo("\n".join(map(_printable, text.split("\n"))).encode())
+
+
+def remark(text: str) -> None:
+    click.echo(_printable(text), err=True)
+
+
+def aligned(frame: pd.DataFrame) -> str:
+    """Columns of text to the left and of numbers to the right, wide characters allowed for."""
+    columns = []
+    for name, column in frame.items():
+        values = column.astype(object).where(column.notna(), None)
+        cells = [_printable(_cell(value)) for value in (name, *values)]
+        numeric = all(regex.fullmatch(r"[-+\d.,%×–\[\] ]*", cell) for cell in cells[1:])
+        widths = list(map(_width, cells))
+        widest = max(widths)
+        gaps = (" " * (widest - width) for width in widths)
+        columns.append([g + c if numeric else c + g for c, g in zip(cells, gaps, strict=True)])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return "–"
+    return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = [c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)

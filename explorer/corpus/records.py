@@ -1,0 +1,137 @@
+"""Records as documents: the texts at a field, and the group that a column names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from explorer import limits
+from explorer.corpus.files import BLOCK_BYTES, too_long
+from explorer.corpus.reading import Chunk, Reading
+from explorer.errors import ExplorerError
+from explorer.text import clean
+
+NO_GROUP = "(none)"
+_CHUNK_RECORDS = 10_000
+
+
+class Unreadable(Exception):
+    """What is wrong with a record. The reader adds where it is."""
+
+
+def find_key(keys: Iterable[Any], name: str) -> Any:
+    """The key of this name, in any case and with any spaces around it, or None."""
+    keys = list(keys)
+    alike = [key for key in keys if key == name] or [
+        key for key in keys if str(key).strip().casefold() == name.strip().casefold()
+    ]
+    if len(alike) > 1:
+        raise Unreadable(f"{len(alike)} columns are named {name!r}. Rename all but one.")
+    return alike[0] if alike else None
+
+
+def column_of(keys: Iterable[Any], path: str) -> Any:
+    """The column that a field is in, or None. A column's own name may hold a dot."""
+    keys = list(keys)
+    whole = find_key(keys, path)
+    return find_key(keys, path.split(".")[0].split("[]")[0]) if whole is None else whole
+
+
+def no_such_field(path: str, keys: Iterable[Any]) -> Unreadable:
+    names = ", ".join(repr(str(key)[:40]) for key in list(keys)[:20]) or "none"
+    return Unreadable(f"there is no field {path!r}; the fields are {names}. Name one of them.")
+
+
+def values_at(record: Mapping[Any, Any], path: str) -> list[Any]:
+    """The values at a path.
+
+    >>> values_at({"turns": [{"text": "Hi"}, {"text": "Hello"}]}, "turns[].text")
+    ['Hi', 'Hello']
+    """
+    if path in record:
+        return [record[path]]
+    if (column := column_of(record, path)) is None:
+        raise no_such_field(path, record)
+    values = [record[column]]
+    if find_key([column], path) is None:
+        for step in path.replace("[]", ".[]").split(".")[1:]:
+            values = [inner for value in values for inner in _step(value, step, path)]
+    return values
+
+
+def _step(value: Any, step: str, path: str) -> Iterable[Any]:
+    if _is_missing(value):
+        return [None]
+    if step == "[]" and _is_list(value):
+        return value
+    if step != "[]" and isinstance(value, Mapping):
+        return [value[step] if step in value else value.get(find_key(value, step))]
+    raise Unreadable(f"{path!r} does not fit this record. Put [] after each list, and only there.")
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _is_missing(value: Any) -> bool:
+    is_nan = isinstance(value, float) and value != value
+    return value is None or is_nan or type(value).__name__ == "NAType"
+
+
+def read_records(
+    records: Iterable[tuple[int, Any]], place: str, reading: Reading
+) -> Iterator[Chunk]:
+    """Numbered records, or plain texts, as chunks. `place` is such as "a.csv, line"."""
+    held: defaultdict[str | None, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+    size = blanks = 0
+    for seen, (number, record) in enumerate(records, 1):
+        try:
+            group, values = _take_apart(record, reading)
+        except Unreadable as error:
+            raise ExplorerError(f"{place} {number:,}: {error}") from None
+        for text in values:
+            if text is None:
+                blanks += 1
+                continue
+            if len(text) * 4 > limits.DOCUMENT_BYTES and len(text.encode()) > limits.DOCUMENT_BYTES:
+                raise too_long(f"{place} {number:,}")
+            texts, lines = held[group]
+            texts.append(text)
+            lines.append(number)
+            size += len(text)
+        if size >= BLOCK_BYTES or seen % _CHUNK_RECORDS == 0:
+            yield from (Chunk(*found, group) for group, found in held.items())
+            held.clear()
+            size = 0
+    yield from (Chunk(*found, group) for group, found in held.items())
+    yield Chunk([], [], blanks=blanks)
+
+
+def _take_apart(record: Any, reading: Reading) -> tuple[str | None, list[str | None]]:
+    column = reading.group_column
+    if isinstance(record, str) and not column:
+        return None, [clean(record)]
+    if _is_missing(record):
+        return None, [None]
+    if not isinstance(record, Mapping):
+        wanted = f"a record with the field {column!r}" if column else "a text or a record"
+        raise Unreadable(f"this is {type(record).__name__}, not {wanted}. Remove or convert it.")
+    texts = [_text(value, reading.field) for value in values_at(record, reading.field)]
+    if not column:
+        return None, texts
+    match values_at(record, column):
+        case [value] if not _is_list(value) and not isinstance(value, Mapping):
+            return NO_GROUP if _is_missing(value) else clean(str(value)).strip() or NO_GROUP, texts
+    raise Unreadable(f"{column!r} holds several values. Group by a field that has one a record.")
+
+
+def _text(value: Any, field: str) -> str | None:
+    if isinstance(value, str):
+        return clean(value) if value else None
+    if _is_missing(value):
+        return None
+    if _is_list(value):
+        raise Unreadable(f"{field!r} is a list. Name its items, as in {field}[] or {field}[].text.")
+    if isinstance(value, Mapping):
+        inner = next(iter(value), "text")
+        raise Unreadable(f"{field!r} is a record. Name a field in it, as in {field}.{inner}.")
+    raise Unreadable(f"{field!r} is {type(value).__name__}, not text. Name a field of text.")

@@ -1,0 +1,134 @@
+"""JSON Lines, CSV, TSV and Parquet as numbered records."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from explorer import limits
+from explorer.corpus.files import Stream, Upload, check_upload_size
+from explorer.corpus.plain import numbered_lines
+from explorer.corpus.reading import Chunk, Reading
+from explorer.corpus.records import Unreadable, column_of, no_such_field, read_records
+from explorer.errors import ExplorerError, explained
+
+Records = Iterator[tuple[int, Any]]
+
+_HEADER_WITHIN_LINES = 20
+_PARQUET_ROWS = 256
+
+
+def read_table(stream: Stream, kind: str, reading: Reading) -> Iterator[Chunk]:
+    name = stream.file.name
+    if kind == "parquet":
+        return read_records(_parquet(stream, reading), f"{name}, row", reading)
+    records = _json_lines(stream) if kind == "jsonl" else _separated(stream, kind, reading)
+    return read_records(records, f"{name}, line", reading)
+
+
+def _json_lines(stream: Stream) -> Records:
+    for number, line in numbered_lines(stream):
+        if line.strip():
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", "too large or too deeply nested")
+                raise ExplorerError(
+                    f"{stream.file.name}, line {number:,}: this is not one whole JSON value "
+                    f"({cause}). Write one record a line, or read the file as text."
+                ) from error
+            for item in record if isinstance(record, list) else [record]:
+                yield number, item
+
+
+def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
+    """By Python's reader, which unlike pyarrow's and pandas' knows lines and refuses open quotes."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
+    lines = (line for _, text in stream.blocks() for line in io.StringIO(text, newline=""))
+    head = list(islice(lines, _HEADER_WITHIN_LINES))
+    if not "".join(head).strip():
+        return
+    quoting: Any = csv.QUOTE_MINIMAL if reading.quotes else csv.QUOTE_NONE
+    number = 1
+    try:
+        above, separator, header = _find_header(
+            head, "\t,;|" if kind == "tsv" else ",;\t|", reading
+        )
+        number = above + 1
+        wanted = filter(None, (reading.field, reading.group_column))
+        columns = {key: header.index(key) for key in (_column(header, path) for path in wanted)}
+        body = chain(head[above + 1 :], lines)
+        rows = csv.reader(body, delimiter=separator, quoting=quoting, strict=True)
+        number += 1
+        for row in rows:
+            if not any(map(str.strip, row)):
+                yield number, None
+            elif len(row) <= max(columns.values()) or any(row[len(header) :]):
+                raise Unreadable(
+                    f"this row has {len(row)} cells and the header has {len(header)}. Put each "
+                    f"text that holds {separator!r} or a line break in double quotes."
+                )
+            else:
+                yield number, {key: row[index] for key, index in columns.items()}
+            number = above + 2 + rows.line_num
+    except csv.Error as error:
+        raise ExplorerError(
+            f"{stream.file.name}, line {number:,}: a quoted cell does not end as it should "
+            f"({error!s}). Double the quotes inside it, or switch quotes off if they are text."
+        ) from error
+    except Unreadable as error:
+        raise ExplorerError(f"{stream.file.name}, line {number:,}: {error}") from None
+
+
+def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[int, str, list[str]]:
+    """The first line that names the field, and the separator that cuts it into the most cells."""
+    first = None
+    for above, line in enumerate(head):
+        cuts = [
+            (above, mark, next(csv.reader([line], delimiter=mark, skipinitialspace=True), []))
+            for mark in separators
+        ]
+        cuts.sort(key=lambda cut: -len(cut[2]))
+        for cut in cuts:
+            if column_of(cut[2], reading.field) is not None:
+                return cut
+        first = first or (cuts[0] if line.strip() else None)
+    raise no_such_field(reading.field, first[2] if first else [])
+
+
+def _column(names: list[str], path: str) -> str:
+    if (column := column_of(names, path)) is None:
+        raise no_such_field(path, names)
+    return column
+
+
+def _parquet(stream: Stream, reading: Reading) -> Records:
+    import pyarrow.parquet
+
+    name, size, number = stream.file.name, 0, 1
+    with explained(f"Could not read {name} as Parquet", "Check that the file is whole."):
+        table = pyarrow.parquet.ParquetFile(
+            stream.unpacked, buffer_size=limits.MB, pre_buffer=False
+        )
+        try:
+            wanted = filter(None, (reading.field, reading.group_column))
+            columns = list({_column(table.schema_arrow.names, path) for path in wanted})
+        except Unreadable as error:
+            raise ExplorerError(f"{name}: {error}") from None
+    uploaded = isinstance(stream.file.content, Upload)
+    if uploaded:
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        check_upload_size(sum(group.total_byte_size for group in groups), name)
+    batches = table.iter_batches(_PARQUET_ROWS, columns=columns, use_threads=False)
+    while True:
+        with explained(f"Could not read {name} from row {number:,}", "Check that it is whole."):
+            if (batch := next(batches, None)) is None:
+                return
+            size += batch.nbytes
+            if uploaded:  # A value that repeats is stored once, so the stated size can be far less.
+                check_upload_size(size, name)
+            rows = batch.to_pylist()
+        yield from enumerate(rows, number)
+        number += len(rows)

@@ -1,0 +1,151 @@
+"""Choosing a corpus: the sample, uploads or a path, with the options for reading them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from explorer import limits
+from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
+from explorer.corpus.reading import FORMATS, UNITS
+from explorer.ui import access
+from explorer.ui.messages import caption
+from explorer.ui.state import kept
+
+_AUTOMATIC = "automatic"
+
+
+@dataclass(frozen=True)
+class Picked:
+    identity: Hashable
+    """Changes when the choice or an option does: an input for `last_result`."""
+    open: Callable[[], Corpus]
+    """Finds and checks the files. It can be slow, and it can raise an `ExplorerError`."""
+    python: str
+    """Lines that set `corpus`."""
+    is_sample: bool = False
+
+
+def pick_corpus(prefix: str) -> Picked | None:
+    """Draw the picker, with keys that begin with `prefix`. None until there is something to read."""
+    kinds = ["Sample", "Upload", "Path"][: 2 + access.paths_allowed()]
+    row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    kind = row.segmented_control(
+        "Corpus",
+        kinds,
+        required=True,
+        label_visibility="collapsed",
+        **kept(f"{prefix}.source", "Sample"),
+    )
+    if kind not in kinds[1:]:
+        row.caption(
+            "A model-written demo: 16 sentences in 13 languages, and some code. "
+            "Too small to draw conclusions from."
+        )
+        lines = "from explorer.corpus import sample\n\ncorpus = sample()"
+        return Picked("sample", lambda: open_corpus(sample()), lines, is_sample=True)
+    return _uploads(prefix, row) if kind == "Upload" else _path(prefix, row)
+
+
+def _uploads(prefix: str, row: Any) -> Picked | None:
+    row.caption("Text, JSON Lines, CSV, TSV or Parquet, packed or not.", width="stretch")
+    options = _options(prefix, row)
+    # The uploader forgets its files on another page, so they are kept beside it.
+    widget, store = f"{prefix}.uploader", f"{prefix}.uploads"
+
+    def keep() -> None:
+        files = st.session_state[widget]
+        st.session_state[store] = {
+            file.file_id: Upload(file.name, file.getvalue()) for file in files
+        }
+
+    shown = st.file_uploader(
+        "Corpus files",
+        accept_multiple_files=True,
+        max_upload_size=limits.CORPUS_UPLOAD_BYTES // limits.MB,
+        label_visibility="collapsed",
+        key=widget,
+        on_change=keep,
+    )
+    if not (uploads := st.session_state.get(store)):
+        return None
+    files = sorted(uploads.values(), key=lambda file: file.name)
+    names = [file.name for file in files]
+    if not shown:
+        caption(f"Uploaded earlier: {', '.join(names)}")
+    identity = (*uploads, *options.items())
+    return Picked(identity, lambda: open_corpus(files, **options), _python(names, options))
+
+
+def _path(prefix: str, row: Any) -> Picked | None:
+    typed = row.text_input(
+        "Path",
+        placeholder="A file or folder on this machine",
+        label_visibility="collapsed",
+        key=f"{prefix}.path",
+        persist_state="session",
+    )
+    options = _options(prefix, row)
+    if not typed.strip():
+        return None
+
+    def open_path() -> Corpus:
+        return open_corpus(access.local_path(typed), check_path=_is_shared, **options)
+
+    return Picked(
+        (typed, *options.items()), open_path, _python([typed.strip().strip('"')], options)
+    )
+
+
+def _is_shared(path: Path) -> None:
+    """A link in a shared folder can point out of it."""
+    access.local_path(str(path))
+
+
+def _options(prefix: str, row: Any) -> dict[str, Any]:
+    """The reading options that differ from the defaults."""
+
+    def choose(label: str, choices: tuple[str, ...], key: str, help: str) -> str | None:
+        state = kept(f"{prefix}.{key}", _AUTOMATIC)
+        chosen = st.selectbox(label, [_AUTOMATIC, *choices], help=help, **state)
+        return chosen if chosen in choices else None
+
+    with row.popover("Reading", icon=":material/tune:", type="tertiary"):
+        chosen = {
+            "unit": choose(
+                "A document of a text file is a",
+                UNITS,
+                "unit",
+                "Automatic: a line for several files with as many lines, else a file.",
+            ),
+            "field": st.text_input(
+                "Field of a table",
+                help="A column, or a path such as `turns[].text`.",
+                **kept(f"{prefix}.field", "text"),
+            )
+            or "text",
+            "group_by": st.text_input(
+                "Group by",
+                placeholder=_AUTOMATIC,
+                help="`file`, `all` or a column. Automatic: by file for files with as many lines.",
+                **kept(f"{prefix}.group_by", ""),
+            ).strip()
+            or None,
+            "read_as": choose("Format", FORMATS, "read_as", "Automatic: by extension."),
+            "quotes": st.toggle(
+                "Quotes enclose CSV and TSV cells", **kept(f"{prefix}.quotes", True)
+            ),
+        }
+    defaults = asdict(Reading())
+    return {name: value for name, value in chosen.items() if value != defaults[name]}
+
+
+def _python(paths: list[str], options: dict[str, Any]) -> str:
+    listed = ", ".join(f"Path({path!r})" for path in paths)
+    arguments = "".join(f", {name}={value!r}" for name, value in options.items())
+    return (
+        "from pathlib import Path\nfrom explorer.corpus import open_corpus\n\n"
+        f"corpus = open_corpus([{listed}]{arguments})"
+    )
