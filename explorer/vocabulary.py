@@ -45,8 +45,11 @@ class Vocabulary(Drawable):
     """Entries in id order, as columns. Nothing is read from the tokenizer until it is asked for.
 
     `bytes` is what a token stands for, with a space before a word-initial token in every family:
-    `Ġthe`, `▁the` and WordPiece's `the` are all `b" the"`.
+    `Ġthe`, `▁the` and WordPiece's `the` are all `b" the"`. A family that marks word ends instead
+    (CTRL) has no such space, and its mark is in `word_ends`.
     """
+
+    drawn_by = "vocabulary"
 
     def __init__(
         self,
@@ -57,12 +60,14 @@ class Vocabulary(Drawable):
         added: Sequence[AddedToken],
         unknown_ids: Collection[int],
         ends_word: Callable[[str], bool] | None = None,
+        base_size: int | None = None,
     ) -> None:
         self.name = name
         self.added = added
         self._list_ids = list_ids
         self._spell = spell
         self._ends_word = ends_word
+        self._base_size = base_size
         self._declared: dict[int, Kind] = {token.id: "special" for token in added if token.special}
         self._declared.update(dict.fromkeys(unknown_ids, "unknown"))
         self._seen: dict[int, Token] = {}
@@ -90,6 +95,11 @@ class Vocabulary(Drawable):
     @cached_property
     def ids(self) -> Sequence[int]:
         return self._list_ids()
+
+    @property
+    def base_size(self) -> int:
+        """The size of the model's own vocabulary, which may list some added tokens too."""
+        return len(self) - len(self.added) if self._base_size is None else self._base_size
 
     @property
     def pieces(self) -> list[str]:

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
@@ -24,12 +25,22 @@ _TICK_SECONDS = 0.1
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from explorer.worker import _serve; _serve()"
 
 
+class StoppedError(ExplorerError):
+    """The work ran out of time, or took its process down."""
+
+
 class Worker:
     """Runs module-level functions one at a time. After a stop or a crash it starts afresh."""
 
-    def __init__(self, what: str, remedy: str, memory_bytes: int) -> None:
-        """Failures read "`what` was stopped after 2 s. `remedy`"."""
+    def __init__(
+        self, what: str, remedy: str, memory_bytes: int, preload: str | None = None
+    ) -> None:
+        """Failures read "`what` was stopped after 2 s. `remedy`".
+
+        A new process imports the module `preload` before the clock of its first call starts.
+        """
         self._what, self._remedy, self._memory_bytes = what, remedy, memory_bytes
+        self._preload = preload
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -53,6 +64,9 @@ class Worker:
         """
         with self._lock:
             try:
+                if self._preload and not self._process:
+                    self._send((_import, (self._preload,)))
+                    self._wait(None, iter(()), tick)
                 self._send((function, arguments))
                 failure, result = self._wait(seconds, iter(feed), tick)
             except BaseException:
@@ -83,6 +97,8 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                # numpy would reserve a buffer for every core, out of the memory allowed.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )
             self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
             threading.Thread(
@@ -106,13 +122,13 @@ class Worker:
                     case "hungry", _:
                         self._send(list(islice(feed, 1)))
                     case _:
-                        raise ExplorerError(
+                        raise StoppedError(
                             f"{self._what} crashed, most likely for lack of memory "
                             f"(it may use {self._memory_bytes / 1e9:.1f} GB). {self._remedy}"
                         )
             now = time.monotonic()
             if seconds is not None and now - started > seconds:
-                raise ExplorerError(f"{self._what} was stopped after {seconds:g} s. {self._remedy}")
+                raise StoppedError(f"{self._what} was stopped after {seconds:g} s. {self._remedy}")
             if tick and now - ticked >= _TICK_SECONDS:
                 ticked = now
                 tick(latest)
@@ -133,6 +149,10 @@ def fed() -> Iterator[Any]:
 
 
 _to_caller: IO[bytes] | None = None
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 def _write(pipe: Any, message: Any) -> None:

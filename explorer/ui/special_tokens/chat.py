@@ -1,0 +1,134 @@
+"""A conversation in each tokenizer's chat template, or in one of the user's."""
+
+import json
+from collections.abc import Sequence
+from pprint import pformat
+from typing import Any
+
+import streamlit as st
+
+from explorer.errors import ExplorerError
+from explorer.prompts.chat import encode_chat
+from explorer.prompts.chat_templates import EXAMPLES, own_templates
+from explorer.prompts.prompt import Prompt
+from explorer.tokenizer import Tokenizer
+from explorer.ui.compare.text import open_in_compare
+from explorer.ui.messages import caption, literal, notice, plain
+from explorer.ui.special_tokens import conversation
+from explorer.ui.state import kept, last_result, segmented
+from explorer.ui.tables import downloads, show_table
+from explorer.views.palette import short_labels
+from explorer.views.special import chat_html, overhead_table
+from explorer.worker import StoppedError
+
+_TEMPLATE, _START = "special_tokens.template", "special.start_from"
+_COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100)}
+_RESERVED = ("tokenizer", "chat_template", "add_generation_prompt")
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        chat = {name: value for name, value in conversation.edit().items() if name not in _RESERVED}
+        chat["add_generation_prompt"] = st.toggle(
+            "Ask for the assistant's answer",
+            help="`add_generation_prompt`: ends the prompt with the start of the assistant's turn.",
+            **kept("special_tokens.generate", True),
+        )
+        edited = _edit_template(tokenizers, labels)
+    templates = {
+        t.name: edited or (None if own_templates(t) else EXAMPLES["Plain"]) for t in tokenizers
+    }
+    with right:
+        results = last_result(
+            "special.chat",
+            (tuple(tokenizers), json.dumps(chat), edited),
+            lambda: _encode_all(tokenizers, templates, chat),
+        )
+        without = [labels[t.name] for t in tokenizers if not edited and not own_templates(t)]
+        _show(sorted(results.items(), key=lambda item: bool(templates[item[0]])), labels, without)
+
+    own = "None if own_templates(tokenizer) else EXAMPLES['Plain']"
+    return (
+        "from explorer.prompts.chat_templates import EXAMPLES, own_templates\n\n"
+        * (not edited)
+        + f"chat = {pformat(chat, sort_dicts=False)}\nfor tokenizer in tokenizers:\n"
+        f"    template = {repr(edited) if edited else own}\n"
+        "    print(explorer.encode_chat(tokenizer, chat_template=template, **chat).input_ids)"
+    )
+
+
+def _encode_all(
+    tokenizers: Sequence[Tokenizer], templates: dict[str, str | None], chat: dict[str, Any]
+) -> dict[str, Prompt | ExplorerError]:
+    results: dict[str, Prompt | ExplorerError] = {}
+    stopped: dict[str | None, ExplorerError] = {}
+    for tokenizer in tokenizers:
+        template = templates[tokenizer.name]
+        try:
+            results[tokenizer.name] = stopped.get(template) or encode_chat(
+                tokenizer, chat_template=template, **chat
+            )
+        except ExplorerError as error:
+            results[tokenizer.name] = error
+            if template and isinstance(error, StoppedError):  # Once is long enough to wait.
+                stopped[template] = error
+    return results
+
+
+def _edit_template(tokenizers: Sequence[Tokenizer], labels: dict[str, str]) -> str:
+    starts = {
+        f"{labels[tokenizer.name]}: {name}": source
+        for tokenizer in tokenizers
+        for name, source in own_templates(tokenizer).items()
+    } | EXAMPLES
+
+    def start() -> None:
+        st.session_state[_TEMPLATE] = starts.get(st.session_state[_START], "")
+        st.session_state[_START] = None
+
+    state = kept(_TEMPLATE, "")
+    with st.expander("Edit the template", expanded=bool(st.session_state[_TEMPLATE])):
+        st.selectbox("Start from", list(starts), index=None, key=_START, on_change=start)
+        edited = st.text_area(
+            "Template", placeholder="Jinja. Empty for each tokenizer's own.", height=240, **state
+        )
+        st.button("Use each tokenizer's own", disabled=not edited, on_click=start)
+    return edited if edited.strip() else ""
+
+
+def _show(
+    results: list[tuple[str, Prompt | ExplorerError]], labels: dict[str, str], without: list[str]
+) -> None:
+    failures: dict[str, list[str]] = {}
+    for name, result in results:
+        if isinstance(result, ExplorerError):
+            failures.setdefault(str(result), []).append(labels[name])
+    for message, failed in failures.items():
+        notice("error", f"{', '.join(failed)}: {message}")
+    prompts = {labels[name]: result for name, result in results if isinstance(result, Prompt)}
+    if not prompts:
+        return
+    show_table(overhead_table(prompts), "special_tokens.overhead", column_config=_COLUMNS)
+    if without:
+        caption(f"With no template of their own, these use a plain example: {', '.join(without)}.")
+    label = segmented(
+        "Tokenizer",
+        list(prompts),
+        "special_tokens.chat_of",
+        format_func=literal,
+        label_visibility="collapsed",
+        wrap=True,
+    )
+    prompt = prompts[label]
+    for warning in prompt.warnings:
+        notice("warning", warning)
+    st.html(chat_html(prompt))
+    with st.expander("Text and ids"):
+        plain(prompt.text or "")
+        st.code(str(prompt.input_ids), language=None, wrap_lines=True)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if st.button("Open in Compare", icon=":material/compare_arrows:", type="tertiary"):
+            open_in_compare(prompt.text or "")
+        downloads(prompt.to_frame, "chat", "special_tokens.chat_file")

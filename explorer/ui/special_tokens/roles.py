@@ -1,0 +1,52 @@
+"""Roles across tokenizers, and every added token."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from explorer.analysis import special
+from explorer.tokenizer import Tokenizer
+from explorer.ui.messages import facts
+from explorer.ui.state import kept, last_result
+from explorer.ui.tables import downloads, show_table
+from explorer.views.palette import short_labels
+from explorer.views.special import role_grid
+
+_COLUMNS = {
+    "lstrip": st.column_config.Column(help="Takes the whitespace to its left."),
+    "rstrip": st.column_config.Column(help="Takes the whitespace to its right."),
+    "single_word": st.column_config.Column("single word", help="Never matched inside a word."),
+    "normalized": st.column_config.Column(help="Matched after the text is normalised."),
+    "when_typed": st.column_config.Column("when typed", help="What its name in a text can become."),
+}
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    show_table(role_grid(tokenizers), "special_tokens.roles", height="content")
+    facts({labels[t.name]: " ".join(special.role_notes(t)) or None for t in tokenizers})
+
+    st.subheader("Added tokens", anchor=False)
+    added = added_tokens(tokenizers)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        name = st.selectbox(
+            "Tokenizer",
+            ["", *labels],
+            format_func=lambda name: labels.get(name, "All tokenizers"),
+            label_visibility="collapsed",
+            **kept("special_tokens.added_of", ""),
+        )
+        shown = added[added["tokenizer"] == name] if name else added
+        downloads(lambda: shown, "added-tokens", "special_tokens.added_file")
+    st.caption(f"{len(shown):,} tokens that are matched whole; {shown['special'].sum():,} special.")
+    labelled = shown.assign(tokenizer=shown["tokenizer"].map(labels))
+    show_table(labelled, "special_tokens.added", exact=("piece",), column_config=_COLUMNS)
+    return (
+        "from explorer.analysis import special\n\n"
+        "special.roles(tokenizers)\nspecial.added_tokens(tokenizers)"
+    )
+
+
+def added_tokens(tokenizers: Sequence[Tokenizer]) -> pd.DataFrame:
+    return last_result("special.added", tuple(tokenizers), lambda: special.added_tokens(tokenizers))

@@ -1,0 +1,107 @@
+"""The names of special tokens in a text: those that a tokenizer has, and new ones."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis import special
+from explorer.tokenizer import Tokenizer
+from explorer.ui.messages import facts, notice
+from explorer.ui.page import quoted
+from explorer.ui.special_tokens.panels import show_each
+from explorer.ui.special_tokens.roles import added_tokens
+from explorer.ui.state import kept, last_result, remembered
+from explorer.views.palette import short_labels
+
+_KEY = "special_tokens.new"
+_NAMES = ["[SELF]", "[OTHER]"]
+_DIALOGUE = "[SELF] Have you seen the owl? [OTHER] Not since Monday."
+_MOST_NAMED = 6
+
+
+def draw_typed(tokenizers: Sequence[Tokenizer]) -> str:
+    example = _example(tokenizers)
+    typed = st.text_input(
+        "A text with names of special tokens",
+        placeholder=example,
+        live=True,
+        **kept("special_tokens.typed", ""),
+    )
+    text = typed or example
+    _flag_unswitchable(tokenizers)
+    as_token, as_text = st.columns(2)
+    with as_token:
+        st.markdown("**As a token** `parse_special=True`")
+        show_each("parsed", text, tokenizers, lambda t: t.tokenize(text))
+    with as_text:
+        st.markdown("**As text** `parse_special=False`")
+        show_each("unparsed", text, tokenizers, lambda t: t.tokenize(text, parse_special=False))
+    return (
+        f"text = {quoted(text)}\nexplorer.compare(text, tokenizers)\n"
+        "explorer.compare(text, tokenizers, parse_special=False)"
+    )
+
+
+def draw_added(tokenizers: Sequence[Tokenizer]) -> str:
+    left, right = st.columns(2)
+    names = left.multiselect(
+        "New tokens",
+        list(dict.fromkeys([*_NAMES, *remembered(_KEY, _NAMES)])),
+        accept_new_options=True,
+        placeholder="Type a name and press Enter",
+        **kept(_KEY, _NAMES),
+    )
+    text = right.text_input("Text", live=True, **kept("special_tokens.dialogue", _DIALOGUE))
+    copies: dict[str, Tokenizer] = last_result("special.copies", (*tokenizers, *names), dict)
+
+    def extended(tokenizer: Tokenizer) -> Tokenizer:
+        if tokenizer.name not in copies:
+            copies[tokenizer.name] = tokenizer.with_added_tokens(names) if names else tokenizer
+        return copies[tokenizer.name]
+
+    summary = st.container()
+    before, after = st.columns(2)
+    with before:
+        st.markdown("**Before**")
+        show_each("before", text, tokenizers, lambda t: t.tokenize(text))
+    with after:
+        st.markdown("**After**, on a copy")
+        show_each("after", text, tokenizers, lambda t: extended(t).tokenize(text), tuple(names))
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    with summary:
+        grown = [t for t in tokenizers if t.name in copies]
+        facts({labels[t.name]: _growth(t, copies[t.name], names) for t in grown})
+    return (
+        f"copies = [tokenizer.with_added_tokens({names!r}) for tokenizer in tokenizers]\n"
+        f"explorer.compare({quoted(text)}, copies)"
+    )
+
+
+def _growth(old: Tokenizer, new: Tokenizer, names: Sequence[str]) -> str:
+    given = [f"{token.piece} is {token.id}" for token in new.added_tokens if token.piece in names]
+    rows = f"The model needs {new.n_words:,} embedding rows, {new.n_words - old.n_words:,} more."
+    return f"{', '.join(given)}. {rows}" if given else rows
+
+
+def _example(tokenizers: Sequence[Tokenizer]) -> str:
+    """A text with each tokenizer's EOS, or else its first special token."""
+    names = {}
+    for tokenizer in tokenizers:
+        own = tokenizer.special_tokens
+        ends = [name for name, token_id in own.items() if token_id == tokenizer.eos_id]
+        names.update(dict.fromkeys([*ends, *own][:1]))
+    return f"Stop here {' '.join(names) or '</s>'} and go on."
+
+
+def _flag_unswitchable(tokenizers: Sequence[Tokenizer]) -> None:
+    added = added_tokens(tokenizers)
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    stuck = added[added["when_typed"] == special.ALWAYS_TOKEN]
+    lines = [
+        f"{labels[name]}: {' '.join(pieces[:_MOST_NAMED])}"
+        + f" and {len(pieces) - _MOST_NAMED:,} more" * (len(pieces) > _MOST_NAMED)
+        for name, pieces in stuck.groupby("tokenizer", sort=False)["piece"].agg(list).items()
+    ]
+    if lines:
+        heading = "These cannot be switched off, so any text that names one gets its id."
+        notice("warning", "\n".join([heading, *lines]))

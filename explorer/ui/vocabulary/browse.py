@@ -1,0 +1,70 @@
+"""One whole vocabulary, searched, filtered and sorted."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from explorer.analysis.vocabulary_search import search
+from explorer.analysis.vocabulary_table import entries
+from explorer.tokenizer import Tokenizer
+from explorer.ui.state import kept, last_result, segmented
+from explorer.ui.vocabulary import listing
+
+_MODES = {
+    "text": ("Text", "Part of a token or of its piece: ing, Ġthe"),
+    "regex": ("Pattern", r"A regular expression: ^ \d{4}$ or \p{Hangul}"),
+    "id": ("Id", "5, 17, 100-200"),
+    "bytes": ("Bytes", "In hex: e2 80"),
+}
+_ORDERS = {
+    "Lowest id": ("id", True),
+    "Highest id": ("id", False),
+    "Longest": ("length", False),
+    "Shortest": ("length", True),
+    "Most bytes": ("size", False),
+    "A to Z": ("text", True),
+    "Z to A": ("text", False),
+}
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        by = segmented(
+            "Search by",
+            list(_MODES),
+            "vocabulary.mode",
+            format_func=lambda mode: _MODES[mode][0],
+        )
+        query = st.text_input(
+            "Search",
+            placeholder=_MODES[by][1],
+            icon=":material/search:",
+            live=True,
+            label_visibility="collapsed",
+            **kept("vocabulary.query", ""),
+        )
+        match_case = st.toggle("Match case", **kept("vocabulary.match_case", False))
+    with st.container(horizontal=True):
+        place = listing.choose_tokenizer("Tokenizer", tokenizers, "vocabulary.browse_of")
+        everything = entries(tokenizer := tokenizers[place])
+        wanted = {
+            column: listing.choose_groups(
+                column.title(), everything[column], f"vocabulary.{column}"
+            )
+            for column in ("script", "class")
+        }
+        order = st.selectbox("Sort", list(_ORDERS), **kept("vocabulary.order", "Lowest id"))
+    column, ascending = _ORDERS[order]
+
+    def find() -> pd.DataFrame:
+        found = listing.among(search(tokenizer, query, by, match_case), **wanted)
+        return found.sort_values(column, ascending=ascending, kind="stable")
+
+    found = last_result("vocabulary.found", (tokenizer, query, by, match_case, wanted, order), find)
+    listing.show_list(found, "vocabulary", f" of {len(everything):,}")
+    return (
+        "from explorer.analysis.vocabulary_search import search\n\n"
+        f"found = search(tokenizers[{place}], {query!r}, {by!r}, match_case={match_case})"
+        f"{listing.among_lines(**wanted)}\nfound.sort_values({column!r}, ascending={ascending})"
+    )

@@ -1,0 +1,73 @@
+"""What the page's lists of tokens have in common."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from explorer.tokenizer import Tokenizer
+from explorer.ui.messages import plain
+from explorer.ui.state import kept, remembered
+from explorer.ui.tables import downloads, show_table
+from explorer.views.palette import short_labels
+from explorer.views.vocabulary import PICK
+
+_COLUMNS = {
+    "text": st.column_config.Column(help="What the token stands for. ␣ is a space."),
+    "piece": st.column_config.Column(help="How its tokenizer writes it."),
+    "length": st.column_config.Column(help="In characters, without one leading space."),
+    "size": st.column_config.Column(help="In bytes."),
+    "word_end": "word end",
+    "old_id": "old id",
+    "new_id": "new id",
+    "kind": None,
+    "added": None,
+}
+
+
+def show_list(frame: pd.DataFrame, name: str, about: str = "", **columns: Any) -> None:
+    """A count, downloads of every row, and the rows."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        plain(f"{len(frame):,} token{'s' * (len(frame) != 1)}{about}")
+        downloads(lambda: frame, name, f"vocabulary.{name}_file")
+    if len(frame):
+        config = _COLUMNS | columns
+        show_table(frame, f"vocabulary.{name}_list", exact=("piece", "text"), column_config=config)
+
+
+def choose_tokenizer(label: str, tokenizers: Sequence[Tokenizer], key: str, first: int = 0) -> int:
+    """Gives its place in the selection."""
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    names = list(labels)
+    if remembered(key, names[first]) not in names:
+        st.session_state[key] = names[first]
+    chosen = st.selectbox(label, names, format_func=labels.__getitem__, **kept(key, names[first]))
+    return names.index(chosen)
+
+
+def choose_groups(label: str, column: pd.Series, key: str) -> list[str]:
+    """Some of the values of a column, offered with the commonest first. None means all."""
+    counts = column.value_counts()
+    options = counts.index[counts > 0].tolist()
+    return st.multiselect(label, options, placeholder="All", **kept(key, []))
+
+
+def among(frame: pd.DataFrame, **wanted: list[str]) -> pd.DataFrame:
+    for column, values in wanted.items():
+        frame = frame[frame[column].isin(values)] if values else frame
+    return frame
+
+
+def among_lines(**wanted: list[str]) -> str:
+    """`among`, as Python for a frame called `found`."""
+    return "".join(
+        f"\nfound = found[found[{column!r}].isin({values!r})]"
+        for column, values in wanted.items()
+        if values
+    )
+
+
+def clicked(event: Any) -> dict[str, Any] | None:
+    """The point that a chart's selection holds."""
+    return next(iter(event["selection"].get(PICK) or []), None)

@@ -1,0 +1,152 @@
+"""What the vocabularies share, and how one was changed into another."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis.overlapping import Overlap, changes
+from explorer.tokenizer import Tokenizer
+from explorer.ui.charts import show_chart
+from explorer.ui.messages import caption, notice
+from explorer.ui.state import kept, last_result, remembered, segmented
+from explorer.ui.tables import downloads
+from explorer.ui.vocabulary import listing
+from explorer.views import overlap as charts
+from explorer.views.palette import short_labels
+
+_INSIDE, _OUTSIDE = "vocabulary.inside", "vocabulary.outside"
+_MEASURES = {
+    "jaccard": "Shared tokens, as a share of those in either.",
+    "containment": "The share of the row's tokens that the column has too.",
+}
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    if _alone(tokenizers):
+        return ""
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        measure = segmented(
+            "Measure",
+            list(_MEASURES),
+            "vocabulary.measure",
+            format_func=str.title,
+            label_visibility="collapsed",
+        )
+        ignore_space = st.toggle(
+            "Ignore a leading space", width="stretch", **kept("vocabulary.ignore_space", False)
+        )
+        inputs = (*tokenizers, ignore_space)
+        overlap = last_result(
+            "vocabulary.overlap", inputs, lambda: Overlap(tokenizers, ignore_space=ignore_space)
+        )
+        downloads(overlap.to_frame, "overlap", "vocabulary.overlap_file")
+    labels = short_labels(overlap.names)
+    if marked := [labels[t.name] for t in tokenizers if t.vocabulary.word_ends is not None]:
+        notice(
+            "info",
+            f"Word ends, not starts, are marked in {', '.join(marked)}. Such tokens are compared "
+            "without the mark and have no leading space, so ignore it for a fair comparison.",
+        )
+    _charts(overlap, measure)
+    lines = _lists(overlap, labels)
+    return (
+        "from explorer.analysis.overlapping import Overlap\n\n"
+        f"overlap = Overlap(tokenizers, ignore_space={ignore_space})\n"
+        f"overlap.to_frame()\noverlap.intersections\n{lines}"
+    )
+
+
+def draw_changes(tokenizers: Sequence[Tokenizer]) -> str:
+    if _alone(tokenizers):
+        return ""
+    with st.container(horizontal=True):
+        old = listing.choose_tokenizer("From", tokenizers, "vocabulary.old")
+        new = listing.choose_tokenizer("To", tokenizers, "vocabulary.new", first=1)
+        pair = tokenizers[old], tokenizers[new]
+        found = last_result("vocabulary.changes", pair, lambda: changes(*pair))
+        scripts = listing.choose_groups("Script", found["script"], "vocabulary.changed_scripts")
+    counts = found["change"].value_counts()
+    kinds = ["added", "removed", "renumbered"]
+    unchanged = len(pair[0].vocabulary) - counts["removed"] - counts["renumbered"]
+    for column, (kind, count) in zip(
+        st.columns(4), [*counts[kinds].items(), ("unchanged", unchanged)], strict=True
+    ):
+        column.metric(str(kind).title(), f"{count:,}")
+    if found.empty:
+        notice("success", "Every id stands for the same bytes in both.")
+    else:
+        shown = st.pills(
+            "Only",
+            kinds,
+            selection_mode="multi",
+            format_func=str.title,
+            label_visibility="collapsed",
+            **kept("vocabulary.changes", []),
+        )
+        listing.show_list(listing.among(found, change=shown, script=scripts), "changes")
+    return (
+        "from explorer.analysis.overlapping import changes\n\n"
+        f"changes(tokenizers[{old}], tokenizers[{new}])"
+    )
+
+
+def _alone(tokenizers: Sequence[Tokenizer]) -> bool:
+    if len(tokenizers) < 2:
+        notice("info", "This compares vocabularies. Add a second tokenizer in the sidebar.")
+    return len(tokenizers) < 2
+
+
+def _charts(overlap: Overlap, measure: str) -> None:
+    names = overlap.names
+    pair_key, set_key = (f"vocabulary_{chart}_{id(overlap)}" for chart in ("pairs", "sets"))
+
+    def list_pair() -> None:
+        if point := listing.clicked(st.session_state[pair_key]):
+            st.session_state[_INSIDE] = [names[point["row"]], names[point["column"]]]
+            st.session_state[_OUTSIDE] = []
+
+    def list_intersection() -> None:
+        if point := listing.clicked(st.session_state[set_key]):
+            st.session_state[_INSIDE] = members = overlap.intersections["members"][point["rank"]]
+            st.session_state[_OUTSIDE] = [name for name in names if name not in members]
+
+    heat_map, intersections = last_result(
+        "vocabulary.overlap_charts",
+        (overlap, measure),
+        lambda: (charts.heat_map(overlap, measure), charts.intersections_chart(overlap)),
+    )
+    left, right = st.columns([2, 3]) if len(names) <= 5 else (st.container(), st.container())
+    with left:
+        caption(_MEASURES[measure])
+        show_chart(heat_map, pair_key, on_select=list_pair, width="stretch")
+    with right:
+        caption("Tokens in exactly the dotted vocabularies. Click either chart to list them.")
+        show_chart(intersections, set_key, on_select=list_intersection, width="stretch")
+
+
+def _lists(overlap: Overlap, labels: dict[str, str]) -> str:
+    def choose(label: str, key: str, first: list[str]) -> list[str]:
+        known = [name for name in remembered(key, first) if name in overlap.names]
+        st.session_state[key] = known or first
+        return st.multiselect(
+            label, overlap.names, format_func=labels.__getitem__, **kept(key, first)
+        )
+
+    with st.container(horizontal=True):
+        inside = choose("In all of", _INSIDE, overlap.names[:2])
+        outside = choose("In none of", _OUTSIDE, [])
+        found = last_result(
+            "vocabulary.shared",
+            (overlap, *inside, None, *outside),
+            lambda: overlap.tokens(inside, outside),
+        )
+        scripts = listing.choose_groups("Script", found["script"], "vocabulary.shared_scripts")
+    counts = found["script"].value_counts().head(10)
+    caption(" · ".join(f"{script} {count:,}" for script, count in counts.items() if count))
+    ids = {f"id in {name}": f"id in {labels[name]}" for name in inside}
+    listing.show_list(listing.among(found, script=scripts), "shared", **ids)
+    named = (
+        "[" + ", ".join(f"overlap.names[{overlap.names.index(name)}]" for name in side) + "]"
+        for side in (inside, outside)
+    )
+    return f"found = overlap.tokens({', '.join(named)}){listing.among_lines(script=scripts)}"

@@ -1,0 +1,49 @@
+"""A word and its variants in every tokenizer."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from explorer.analysis.vocabulary_search import look_up
+from explorer.errors import ExplorerError
+from explorer.tokenizer import Tokenizer
+from explorer.ui.messages import notice
+from explorer.ui.state import kept, last_result
+from explorer.ui.tables import downloads, show_table
+from explorer.views.palette import short_labels
+from explorer.views.tables import visible
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        word = st.text_input("Word", live=True, **kept("vocabulary.word", "token"))
+        found, failures = last_result(
+            "vocabulary.word", (*tokenizers, word), lambda: _look_up_each(word, tokenizers)
+        )
+        downloads(lambda: found, "word", "vocabulary.word_file")
+    for failure in failures:
+        notice("error", failure)
+    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
+    rows: dict[str, dict[str, str]] = {}
+    for row in found.to_dict("records"):
+        cells = rows.setdefault(row["tokenizer"], {"Tokenizer ": labels[row["tokenizer"]]})
+        pieces = " │ ".join(map(visible, row["pieces"]))
+        whole = row["tokens"] == 1 and not row["lost"]
+        cells[visible(row["variant"])] = f"✓ {pieces}  {row['ids'][0]}" if whole else pieces
+    if rows:
+        show_table(pd.DataFrame(rows.values()), "vocabulary.word_table", height="content")
+        st.caption("✓ marks a variant that is one token, with its id. ␣ is a space.")
+    return (
+        f"from explorer.analysis.vocabulary_search import look_up\n\nlook_up({word!r}, tokenizers)"
+    )
+
+
+def _look_up_each(word: str, tokenizers: Sequence[Tokenizer]) -> tuple[pd.DataFrame, list[str]]:
+    frames, failures = [], {}
+    for tokenizer in tokenizers:
+        try:
+            frames.append(look_up(word, tokenizer))
+        except ExplorerError as error:
+            failures[str(error)] = None
+    return pd.concat(frames or [pd.DataFrame()]), list(failures)
