@@ -2,13 +2,14 @@
 
 import json
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from explorer.errors import ExplorerError, explained
 
 CONFIG = "tokenizer_config.json"
+_REMEDY = "Choose a folder that you can write to."
 # Left beside newer files, any of these would be read in their place or change their meaning.
 _TOKENIZER_FILES = (
     *(CONFIG, "special_tokens_map.json", "added_tokens.json", "chat_template.jinja"),
@@ -21,16 +22,25 @@ def json_file(content: Any) -> bytes:
     return json.dumps(content, ensure_ascii=False, indent=1).encode() + b"\n"
 
 
+def check_free(folder: Path, overwrite: bool, also: Iterable[str] = ()) -> list[str]:
+    """The tokenizer files that a folder holds. Any is an error, unless they may be overwritten."""
+    with explained(f"Could not save to {folder}", _REMEDY):
+        if folder.is_file():
+            raise ExplorerError(f"{folder} is a file. {_REMEDY}")
+        names = {*_TOKENIZER_FILES, *also, *(path.name for path in folder.glob("canary.*.model"))}
+        present = sorted(name for name in names if (folder / name).exists())
+    if present and not overwrite:
+        raise ExplorerError(
+            f"{folder} already holds a tokenizer ({', '.join(present)}). "
+            "Choose another folder, or ask to overwrite it."
+        )
+    return present
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> None:
     """Write everything aside first and then move it in. Unrelated files are left alone."""
-    with explained(f"Could not save to {folder}", "Choose a folder that you can write to."):
-        names = {*_TOKENIZER_FILES, *files, *(path.name for path in folder.glob("canary.*.model"))}
-        present = [name for name in names if (folder / name).exists()]
-        if present and not overwrite:
-            raise ExplorerError(
-                f"{folder} already holds a tokenizer ({', '.join(sorted(present))}). "
-                "Choose another folder, or ask to overwrite it."
-            )
+    with explained(f"Could not save to {folder}", _REMEDY):
+        present = check_free(folder, overwrite, files)
         folder.parent.mkdir(parents=True, exist_ok=True)
         beside = folder if folder.exists() else folder.parent
         with tempfile.TemporaryDirectory(dir=beside, prefix=".saving-") as scratch:

@@ -31,6 +31,8 @@ class Handler(BaseHTTPRequestHandler):
         if repo in REFUSALS and not (repo == "gated" and listing):
             status, code = REFUSALS[repo]
             return self.answer(status, b"{}", {"X-Error-Code": code})
+        if repo in self.server.archives:
+            return self.archive(repo, listing)
         if listing:
             scale = 10**6 if repo == "huge" else 1
             names = ["model.safetensors"] if repo == "weights" else FILES
@@ -42,6 +44,20 @@ class Handler(BaseHTTPRequestHandler):
         return self.answer(200, data, headers, sent=100 if repo == "cut" else None)
 
     do_HEAD = do_GET
+
+    def archive(self, repo, listing):
+        """A repo with only a `.nemo`. One named `whole` takes no range requests."""
+        path = self.server.archives[repo]
+        if listing:
+            siblings = [{"rfilename": path.name, "size": path.stat().st_size}]
+            info = {"id": f"fake/{repo}", "sha": COMMIT, "siblings": siblings}
+            return self.answer(200, json.dumps(info).encode(), {})
+        first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+        with path.open("rb") as stream:
+            stream.seek(first)
+            data = stream.read(last + 1 - first)
+        self.server.archive_bytes += len(data)
+        return self.answer(200 if repo == "whole" else 206, data, {})
 
     def answer(self, status, body, headers, sent=None):
         self.send_response(status)
@@ -57,7 +73,7 @@ class Handler(BaseHTTPRequestHandler):
 
 def start():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests = []
+    server.requests, server.archives, server.archive_bytes = [], {}, 0
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     return server

@@ -29,7 +29,7 @@ class Options:
         stated: Any = None,
         kind: type | tuple[type, ...] | None = None,
         choices: Sequence[str] = (),
-        aliases: Mapping[str, str] | None = None,
+        aliases: Mapping[Any, str] | None = None,
     ) -> Any:
         """The caller's value, else the one `stated` in the files, else the assumption."""
         chosen = self._given.get(name)

@@ -75,10 +75,10 @@ def _parse(line: str) -> Any:
     if clean(line) is not line:
         raise Refusal("not UTF-8", "The line has bytes that are not UTF-8. Save the file as UTF-8.")
     try:
-        return json.loads(line)
+        return json.loads(line.rstrip("\n"))
     except (ValueError, RecursionError) as error:
         why = (
-            f"{error.msg}: column {error.pos + 1}"
+            f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
             if isinstance(error, json.JSONDecodeError)
             else "too big"
         )
@@ -99,6 +99,10 @@ class _Checker:
                 return
             notes += _audio_faults(row)
             notes += self._field_notes(tuple(row))
+            if row.get(field := self._reader.text_field, "") is None:
+                notes.append(
+                    Note("warning", "null text", f"{field} is null, so it counts as empty.")
+                )
         user, answer = self._reader.turns(row)
         notes += user.notes
         notes += answer.notes
@@ -106,7 +110,7 @@ class _Checker:
             notes += self._time_faults(row, user, answer)
         language, target = unwrap(self._reader.language(row)), unwrap(row["target_lang"])
         if self._tokenizer.offsets and language != target and language[:2] != target:
-            detail = f"{self._reader.lang_field} is {language}, so NeMo cuts the {target} text with that model."
+            detail = f"NeMo cuts this {target} text as {language}, since {self._reader.lang_field} says so."
             notes.append(Note("warning", "languages disagree", detail))
         self._count(language, user, answer, notes)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from html import escape
@@ -31,10 +30,11 @@ def strip_html(
     """
     count = min(len(prompt), SHOWN_TOKENS)
     moved = {} if before is None else moves(before, prompt)
+    order = list(dict.fromkeys([*(notes or ()), *prompt.slots[:count]]))
     roles, halves = prompt.roles or [""] * count, prompt.parts or [""] * count
 
     def slot_html(slot: str, places: list[int]) -> str:
-        tone = COLORS[-1 if slot == TEMPLATE else zlib.crc32(slot.encode()) % (len(COLORS) - 1)]
+        tone = COLORS[-1 if slot == TEMPLATE else order.index(slot) % (len(COLORS) - 1)]
         tokens = "".join(_token_html(prompt, place, moved) for place in places)
         return (
             f'<div class="ps-slot{" ps-fixed" * (slot == TEMPLATE)}" style="--tone: {tone}" '
@@ -64,6 +64,26 @@ def strip_html(
     return f'<div class="ps"><style>{assets.read("prompt.css")}</style>{body}</div>'
 
 
+def changes(before: Prompt, after: Prompt) -> str:
+    """A sentence on the slots whose ids differ."""
+
+    def by_slot(prompt: Prompt) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for slot, token_id in zip(prompt.slots, prompt.input_ids, strict=True):
+            found.setdefault(slot, []).append(token_id)
+        return found
+
+    def change(slot: str, old: list[int], new: list[int]) -> str:
+        if len(old) == len(new) == 1:
+            return f"{slot} {old[0]} → {new[0]}"
+        return f"{slot} {len(old):,} → {len(new):,} ids" if len(old) != len(new) else slot
+
+    old, new = by_slot(before), by_slot(after)
+    pairs = ((slot, old.get(slot, []), new.get(slot, [])) for slot in new | old)
+    listed = [change(*pair) for pair in pairs if pair[1] != pair[2]]
+    return f"Changed: {'; '.join(listed)}." if listed else "No slot changed."
+
+
 def moves(before: Prompt, after: Prompt) -> dict[int, int | None]:
     """The places in `after` whose ids are new, each with the one id that it replaced, if any."""
     old, new = (
@@ -87,6 +107,7 @@ def _token_html(prompt: Prompt, place: int, moved: Mapping[int, int | None]) -> 
         "ps-masked": prompt.mask is not None and prompt.mask[place],
         "ps-unknown": prompt.kinds[place] == "unknown",
         "ps-moved": place in moved,
+        "ps-new": moved.get(place, 0) is None,
     }
     below = f"<small>{escape(prompt.languages[place])}</small>" if prompt.languages else ""
     if place in moved:

@@ -11,6 +11,8 @@ from explorer import ExplorerError
 from explorer.errors import OfflineError
 from explorer.loading import hub
 from tests import fake_hub
+from tests.canary import fixtures as canary
+from tests.data import GOLDEN
 
 
 @pytest.fixture
@@ -81,3 +83,28 @@ def test_an_unreachable_hub_is_called_that(server):
     server.server_close()
     with pytest.raises(OfflineError, match="Could not reach"):
         explorer.load("fake/good")
+
+
+def test_a_repo_with_only_a_nemo_gives_its_tokenizer_without_its_weights(
+    server, tmp_path, monkeypatch
+):
+    archive = canary.write_archive(tmp_path / "flash.nemo", canary.members(), weights=2 * 10**9)
+    server.archives["flash"] = archive
+    assert explorer.load("fake/flash").text_to_ids("Hallo Welt", "de") == [1548, 1541]
+    assert server.archive_bytes < 2_000_000
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert explorer.load("fake/flash", lang="de").encode("Hallo Welt") == [1548, 1541]
+
+
+@pytest.mark.parametrize(
+    ("repo", "name", "cause"),
+    [
+        ("whole", "canary2_aggregate.nemo", "only whole"),
+        ("old", "canary1_aggregate_gzip.nemo", "gzipped"),
+    ],
+)
+def test_a_nemo_whose_weights_cannot_be_skipped_is_left_on_the_hub(server, repo, name, cause):
+    server.archives[repo] = GOLDEN / "canary" / name
+    with pytest.raises(ExplorerError, match=f"{cause}.*give its path"):
+        explorer.load(f"fake/{repo}")
+    assert server.archive_bytes <= 1 << 16

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import Any
 
@@ -22,6 +21,7 @@ from explorer.tokenizer import Tokenizer
 from explorer.trace import Stages, Word
 from explorer.vocabulary import AddedToken, Spelling
 
+_KEPT_ITEMS = 1 << 16
 REGIONAL = {"en": "en-US", "es": "es-ES", "fr": "fr-FR", "de": "de-DE"}
 """The key that serves for each of these codes when the code itself is absent."""
 
@@ -53,7 +53,7 @@ class AggregateCanary(CanaryTokenizer):
             *(AddedToken(i, piece) for i, piece in specials if MARKER.fullmatch(piece)),
             *(AddedToken(i, name) for name, i in self._extra.items()),
         ]
-        self._item_ids = lru_cache(1 << 16)(self._encode_item)
+        self._items: dict[tuple[str, str], list[int]] = {}
 
     def text_to_ids(self, text: str, lang_id: str | None = None) -> list[int]:
         text, key = clean(text), self.resolve(lang_id)
@@ -63,7 +63,7 @@ class AggregateCanary(CanaryTokenizer):
             return [*self._body_ids(text.removesuffix(EOS), key), self.marker_id(EOS)]
         return self._body_ids(text, key)
 
-    def tokenize(self, text: str, *flags: bool, **options: Any) -> Tokenization:  # type: ignore[override]
+    def tokenize(self, text: str, *flags: bool, **options: Any) -> Tokenization:
         cut = super().tokenize(text, *flags, **options)
         fault = options.get("parse_special", True) and self.timestamp_fault(cut.text)
         return replace(cut, warnings=(*cut.warnings, fault[1])) if fault else cut
@@ -142,8 +142,15 @@ class AggregateCanary(CanaryTokenizer):
             return self._plain_ids(text, key)
         return [i for item in timestamps.in_place(text) for i in self._item_ids(item, key)]
 
-    def _encode_item(self, item: str, key: str) -> list[int]:
-        return [self.marker_id(item)] if TIMESTAMP.fullmatch(item) else self._plain_ids(item, key)
+    def _item_ids(self, item: str, key: str) -> list[int]:
+        """A word's or a timestamp's ids. Timed text takes a call for each, so they are kept."""
+        if (ids := self._items.get((item, key))) is None:
+            ids = (
+                [self.marker_id(item)] if TIMESTAMP.fullmatch(item) else self._plain_ids(item, key)
+            )
+            if len(self._items) < _KEPT_ITEMS and len(ids) < 20:
+                self._items[item, key] = ids
+        return ids
 
     def _plain_ids(self, text: str, key: str) -> list[int]:
         offset = self.offsets[key]

@@ -9,7 +9,7 @@ from typing import Any
 from sentencepiece import SentencePieceProcessor
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.backends.canary.markers import EOS, MARKER
+from explorer.backends.canary.markers import EOS, MARKER, TIMESTAMP
 from explorer.backends.sentencepiece import WORD_START, SentencePieceTokenizer
 from explorer.text import clean
 from explorer.vocabulary import AddedToken
@@ -42,6 +42,13 @@ class UnifiedCanary(CanaryTokenizer):
         # No piece reaches across a marker, so any marker can stand in for the real neighbours.
         ids = self._processor.encode((before and EOS) + text + (after and EOS))
         return ids[len(self.turn_opening) + 1 if before else 0 : -1 if after else None]
+
+    def timestamp_fault(self, text: str) -> tuple[str, str] | None:
+        stamps = (stamp[0] for stamp in TIMESTAMP.finditer(text))
+        if stray := next((stamp for stamp in stamps if stamp not in self.marker_ids), None):
+            detail = f"{self.name} has no timestamp {stray:.40}, so it is spelled out as text."
+            return "unknown marker", detail
+        return None
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         files, stated = super()._files()  # type: ignore[safe-super]

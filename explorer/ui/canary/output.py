@@ -1,0 +1,50 @@
+"""Pasted model output, taken apart."""
+
+import re
+
+import streamlit as st
+
+from explorer.analysis.pasted import parse_ids
+from explorer.backends.canary.base import CanaryTokenizer
+from explorer.prompts import draft as drafts
+from explorer.prompts.dialog import encode_dialog
+from explorer.prompts.formats import Format
+from explorer.prompts.transcript import decode_output
+from explorer.ui.charts import show_chart
+from explorer.ui.messages import caption, facts
+from explorer.ui.state import kept
+from explorer.ui.tables import downloads, show_table
+from explorer.views.canary import timeline
+
+_LOOKS_LIKE_IDS = re.compile(r"[\W\d]*$|.*\[\s*-?\d+\s*[,\]\s]", re.S)
+
+
+def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
+    offered = drafts.presets(tokenizer, form)
+    sample = offered.get("Timestamps") or {**offered["Transcribe"], "text": "Good morning."}
+    example = encode_dialog(tokenizer, drafts.turns(sample, form), form.name).input_ids
+    pasted = st.text_area(
+        "Model output, as ids or as text with its markers",
+        placeholder=", ".join(map(str, example)),
+        height=90,
+        **kept("canary.output", ""),
+    ).strip()
+    if not pasted:
+        caption("This is an example. Paste your own output above.")
+    is_ids = "<|" not in pasted and _LOOKS_LIKE_IDS.match(pasted)
+    given = example if not pasted else parse_ids(pasted) if is_ids else pasted
+    transcript = decode_output(tokenizer, given)
+    slots = ", ".join(f"{slot} = {value}" for slot, value in transcript.prompt.items() if value)
+    facts(
+        {
+            "Text": transcript.text or "No words",
+            "Prompt": f"{transcript.format}: {slots}" if transcript.format else "None",
+            "Other markers": " ".join(transcript.markers) or None,
+        }
+    )
+    if transcript.is_timed:
+        show_chart(timeline(transcript), "canary.output.timeline")
+    if transcript.words:
+        words = transcript.to_frame().dropna(axis="columns", how="all")
+        show_table(words, "canary.output.words", exact=("word",))
+        downloads(transcript.to_frame, "words", "canary.output.download")

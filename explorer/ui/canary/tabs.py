@@ -1,0 +1,90 @@
+"""What lies under the prompt. Only the open tab runs."""
+
+import json
+
+import streamlit as st
+
+from explorer.backends.canary.base import CanaryTokenizer
+from explorer.prompts import draft as drafts
+from explorer.prompts.draft import Draft
+from explorer.prompts.formats import Format
+from explorer.prompts.prompt import TEMPLATE, Prompt
+from explorer.ui.canary import manifest, output, picker, versions
+from explorer.ui.charts import show_chart
+from explorer.ui.messages import caption, errors_shown, facts
+from explorer.ui.tables import downloads, show_table
+from explorer.views.canary import id_range_chart, id_ranges
+
+
+def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt | None) -> None:
+    panels = {
+        "Slots": lambda: _slots(tokenizer, form),
+        "Copy": lambda: _copy(tokenizer, form, draft, prompt),
+        "Versions": lambda: versions.formats(tokenizer, draft),
+        "Chat template": lambda: versions.chat_template(tokenizer, form, draft),
+        "Id ranges": lambda: _ranges(tokenizer),
+        "Decode output": lambda: output.draw(tokenizer, form),
+        "Check a manifest": lambda: manifest.draw(tokenizer, form),
+    }
+    if not tokenizer.origin.config.get("chat_template"):
+        del panels["Chat template"]
+    shown = st.tabs(list(panels), key="canary.tab", on_change="rerun")
+    for tab, panel in zip(shown, panels.values(), strict=True):
+        if tab.open:
+            with tab, errors_shown():
+                panel()
+
+
+def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> str:
+    turns = "".join(
+        f"    {{'role': {turn['role']!r}, 'slots': {{\n"
+        + "".join(f"        {slot!r}: {value!r},\n" for slot, value in turn["slots"].items())
+        + "    }},\n"
+        for turn in drafts.turns(draft, form)
+    )
+    return (
+        f"canary = {picker.as_python(tokenizer)}\n"
+        f"turns = [\n{turns}]\n"
+        f"prompt = explorer.encode_dialog(canary, turns, {form.name!r})\n"
+        "print(prompt.input_ids)"
+    )
+
+
+def _slots(tokenizer: CanaryTokenizer, form: Format) -> None:
+    fixed = "The markers that the format itself puts around the slots."
+    if tokenizer.turn_opening:
+        fixed += (
+            f" The lone ▁ ({tokenizer.turn_opening[0]}) is there because NeMo hands the whole turn "
+            "to SentencePiece, and the model was trained with it."
+        )
+    mask = (
+        "True on the answer. NeMo trains on the prompt too, unless use_loss_mask_for_prompt is set."
+    )
+    facts({**form.notes, TEMPLATE: fixed, "mask": mask})
+
+
+def _copy(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt | None) -> None:
+    if prompt is None:
+        caption("There is nothing to copy until the prompt above encodes.")
+        return
+    caption("Ids")
+    st.code(str(prompt.input_ids), language=None, wrap_lines=True)
+    whole = all(role in ("user", "assistant") for role in prompt.roles or ())
+    caption(
+        "Manifest row" if whole else "Manifest row, which cannot hold a prefix or a partial turn"
+    )
+    row = json.dumps(drafts.manifest_row(draft, form), ensure_ascii=False)
+    st.code(row, language="json", wrap_lines=True)
+    caption("Python")
+    st.code(f"import explorer\n\n{python(tokenizer, form, draft)}", wrap_lines=True)
+    downloads(prompt.to_frame, "prompt", "canary.prompt.download")
+
+
+def _ranges(tokenizer: CanaryTokenizer) -> None:
+    caption(
+        "Each sub-tokenizer starts where the one before it ends, so a piece can have several ids."
+        if tokenizer.offsets
+        else "This tokenizer is unified: one model holds the markers and every language."
+    )
+    show_chart(id_range_chart(tokenizer), "canary.ranges")
+    show_table(id_ranges(tokenizer), "canary.ranges.table")
