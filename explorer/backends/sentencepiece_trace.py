@@ -80,7 +80,7 @@ class Tracer:
         return Word(text, method, symbols, steps, fused(parts, self._unk_id))
 
     def _ids_of(self, piece: str) -> list[int]:
-        token_id = self._ids.get(piece, self._unk_id)
+        token_id = self._unk_id if piece in self._unused else self._ids.get(piece, self._unk_id)
         if token_id == self._unk_id and self._byte_fallback:
             return [self._ids[fallback] for fallback in fallback_pieces(piece)]
         return [token_id]

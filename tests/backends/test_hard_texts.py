@@ -195,3 +195,17 @@ def test_a_word_has_the_same_bytes_in_every_family():
     assert bytes_of("google-bert/bert-base-uncased", "the", "##ing", "a", ",", "山") == [
         *(b" the", b"ing", b" a", b",", "山".encode())
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "spans", "dropped"),
+    [
+        ("½\x01", [(0, 1), (0, 1), (0, 1)], [1]),
+        ("½\x01\x02a", [(0, 1), (0, 1), (0, 1), (3, 4)], [1, 2]),
+        ("\x01½\x01", [(0, 2), (0, 2), (1, 2)], [2]),
+        ("…\x01", [(0, 0), (0, 1)], [1]),
+    ],
+)
+def test_an_expansion_does_not_spill_onto_a_removed_character(text, spans, dropped):
+    cut = explorer.load("google-t5/t5-small").tokenize(text)
+    assert (cut.spans, cut.dropped) == (spans, dropped)

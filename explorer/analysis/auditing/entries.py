@@ -1,11 +1,14 @@
 """Checks over every entry of the vocabulary."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 from explorer.analysis import probes
 from explorer.analysis.auditing.result import Evidence, Observed, counted, listed
+from explorer.backends.canary.base import CanaryTokenizer
 from explorer.tokenizer import Tokenizer
+
+Encode = Callable[[list[str]], list[list[int]]]
 
 # A piece from inside a word needs a neighbour, and one that it does not merge with.
 _NEIGHBOURS = "q0ж語§"
@@ -22,12 +25,14 @@ _TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 def unreachable(tokenizer: Tokenizer) -> Iterator[Observed]:
     vocabulary = tokenizer.vocabulary
     ends = vocabulary.word_ends or [False] * len(vocabulary)
-    groups: dict[tuple[bool, bool], dict[int, str]] = {}
-    columns = zip(vocabulary.ids, vocabulary.bytes, vocabulary.kinds, ends, strict=True)
-    for token_id, data, kind, end in columns:
+    groups: dict[tuple[str | None, bool, bool], dict[int, str]] = defaultdict(dict)
+    columns = (vocabulary.ids, vocabulary.bytes, vocabulary.kinds, ends, _languages(tokenizer))
+    for token_id, data, kind, end, language in zip(*columns, strict=True):
         if kind == "text":
-            groups.setdefault((data[:1] == b" ", end), {})[token_id] = data.decode()
-    texts = {i: t for group in groups.values() for i, t in _never_made(tokenizer, group).items()}
+            groups[language, data[:1] == b" ", end][token_id] = data.decode()
+    texts: dict[int, str] = {}
+    for (language, *_), group in groups.items():
+        texts |= _never_made(_encoder(tokenizer, language), group)
     if texts:
         ids = sorted(texts)
         encoded = tokenizer.encode_batch(texts[i] for i in ids)
@@ -42,16 +47,30 @@ def unreachable(tokenizer: Tokenizer) -> Iterator[Observed]:
             f"may be little trained on them: {listed(_pieces(tokenizer, ids), 5)}.",
             next((texts[i] for i in ids if texts[i].strip()), texts[ids[0]]),
             len(ids),
+            counted(len(ids), "token"),
             evidence,
         )
 
 
-def _never_made(tokenizer: Tokenizer, texts: dict[int, str]) -> dict[int, str]:
+def _languages(tokenizer: Tokenizer) -> Sequence[str | None]:
+    """Each entry's sub-tokenizer, where every language has a vocabulary of its own."""
+    ids = tokenizer.vocabulary.ids
+    languages = tokenizer.languages_of(ids) if isinstance(tokenizer, CanaryTokenizer) else None
+    return languages or [None] * len(ids)
+
+
+def _encoder(tokenizer: Tokenizer, language: str | None) -> Encode:
+    if isinstance(tokenizer, CanaryTokenizer) and language in tokenizer.languages:
+        return lambda texts: [tokenizer.text_to_ids(text, language) for text in texts]
+    return tokenizer.encode_batch
+
+
+def _never_made(encode: Encode, texts: dict[int, str]) -> dict[int, str]:
     """Try the setting that suits most of these tokens first, so that few are encoded twice."""
 
     def failing(texts: dict[int, str], setting: tuple[str, str]) -> dict[int, str]:
         before, after = setting
-        encoded = tokenizer.encode_batch([before + text + after for text in texts.values()])
+        encoded = encode([before + text + after for text in texts.values()])
         return {i: texts[i] for i, ids in zip(texts, encoded, strict=True) if i not in ids}
 
     sample = {i: texts[i] for i in list(texts)[:: len(texts) // _SAMPLE + 1]}
@@ -63,14 +82,15 @@ def _never_made(tokenizer: Tokenizer, texts: dict[int, str]) -> dict[int, str]:
 def duplicates(tokenizer: Tokenizer) -> Iterator[Observed]:
     vocabulary = tokenizer.vocabulary
     repeated = {data for data, uses in Counter(vocabulary.bytes).items() if uses > 1}
-    groups: dict[bytes, dict[int, str]] = {}
+    languages = _languages(tokenizer)
+    groups: dict[tuple[bytes, str | None], dict[int, str]] = defaultdict(dict)
     for place, data in enumerate(vocabulary.bytes if repeated else ()):
         piece = vocabulary.pieces[place]
         if data in repeated and not (len(data) == 1 and piece[:3] == "<0x"):
-            groups.setdefault(data, {})[vocabulary.ids[place]] = piece
+            groups[data, languages[place]][vocabulary.ids[place]] = piece
     evidence: Evidence = [
         {"text": probes.own_text(data) or "", "ids": list(twins), "pieces": list(twins.values())}
-        for data, group in groups.items()
+        for (data, _), group in groups.items()
         if len(twins := _same_place(group)) > 1
     ]
     if evidence:
@@ -80,6 +100,7 @@ def duplicates(tokenizer: Tokenizer) -> Iterator[Observed]:
             f"Entries stand for the same bytes: {listed([repr(e['text']) for e in evidence], 5)}.",
             str(evidence[0]["text"]),
             len(evidence),
+            counted(len(evidence), "text"),
             evidence,
         )
 
@@ -108,6 +129,7 @@ def partial_utf8(tokenizer: Tokenizer) -> Iterator[Observed]:
         "they show as U+FFFD.",
         next((text for token, text, ids in made if token.id in ids), texts[0]),
         len(tokens),
+        counted(len(tokens), "token"),
         [{"id": token.id, "piece": token.piece, "bytes": token.bytes} for token in tokens],
     )
 
@@ -125,6 +147,7 @@ def injectable(tokenizer: Tokenizer) -> Iterator[Observed]:
         return
     stubborn = made_by(typed, False)
     disguised = made_by({i: name.translate(_TO_FULL_WIDTH) for i, name in typed.items()}, True)
+    in_sentence = made_by({i: f"Hello {name}" for i, name in typed.items()}, True)
     detail = f"Typing {listed(list(typed.values()), 4)} gives the special id. "
     if stubborn:
         detail += f"parse_special=False does not stop {len(stubborn):,} of them."
@@ -136,8 +159,9 @@ def injectable(tokenizer: Tokenizer) -> Iterator[Observed]:
         "warning",
         f"User text can inject {counted(len(typed), 'special token')}",
         detail,
-        f"Hello {next(iter((stubborn or typed).values()))} world",
+        next(iter((in_sentence or typed).values())),
         len(typed),
+        counted(len(typed), "token"),
         [
             {"id": i, "text": name, "even_as_text": i in stubborn, "look_alike": disguised.get(i)}
             for i, name in typed.items()

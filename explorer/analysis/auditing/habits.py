@@ -30,6 +30,7 @@ def stored_settings(tokenizer: Tokenizer) -> Iterator[Observed]:
             "your own code.",
             example,
             length or 1,
+            name,
             [{"setting": key, "value": json.dumps(each)} for key, each in settings.items()],
         )
 
@@ -55,6 +56,7 @@ def numbers(tokenizer: Tokenizer) -> Iterator[Observed]:
         f"After a space, {spaced:,} are. Longer numbers are {rule}: {' '.join(cuts['1234567'])}.",
         " ".join(_LONG_NUMBERS),
         bare,
+        f"{bare:,} whole",
         [{"text": number, "pieces": groups} for number, groups in cuts.items()],
     )
 
@@ -69,7 +71,7 @@ def indentation(tokenizer: Tokenizer) -> Iterator[Observed]:
         detail = (
             "Lines indented by 4 and by 8 spaces get the same ids, so code loses its structure."
         )
-        yield Observed("warning", "Loses indentation", detail, example, 0, evidence)
+        yield Observed("warning", "Loses indentation", detail, example, 0, "lost", evidence)
         return
     yield Observed(
         "info",
@@ -78,6 +80,7 @@ def indentation(tokenizer: Tokenizer) -> Iterator[Observed]:
         f"{extra['1 tab']}.",
         example,
         extra["8 spaces"],
+        counted(extra["8 spaces"], "token"),
         evidence,
     )
 
@@ -103,6 +106,7 @@ def composition(tokenizer: Tokenizer) -> Iterator[Observed]:
         + (f" Decomposed, {word} loses characters: convert text to NFC first." if damaged else ""),
         f"{word} {decompose(word)}",
         len(unequal),
+        f"{len(unequal)} of {len(encoded)} differ",
         [
             {"text": w, "nfc_tokens": len(nfc), "nfd_tokens": len(nfd), "damaged": w in damaged}
             for w, (nfc, nfd) in unequal.items()

@@ -31,6 +31,7 @@ def dropped(tokenizer: Tokenizer) -> Iterator[Observed]:
         f"No token stands for {listed(names, 12)}, and no unknown token marks the place.",
         _AROUND.format(next(iter(lost))),
         len(names),
+        counted(len(names), noun),
         [{"text": c, "code_point": _code(c), "missing_bytes": missing[c]} for c in lost],
     )
 
@@ -59,6 +60,7 @@ def removed(tokenizer: Tokenizer) -> Iterator[Observed]:
             f"A text has the same ids with and without {listed(list(map(_code, gone)), 5)}.",
             f"a{gone[0]}a",
             len(gone),
+            f"{len(gone)} of {len(characters)}",
             [{"text": character, "code_point": _code(character)} for character in gone],
         )
 
@@ -73,6 +75,7 @@ def unknown(tokenizer: Tokenizer) -> Iterator[Observed]:
             f"A model cannot tell apart what lies under them: {listed(list(failed))}.",
             next(iter(failed.values())).text,
             len(failed),
+            f"{len(failed)} of {len(cuts)}",
             [
                 {"kind": name, "text": cut.text, "lost_characters": int(cut.lost.sum())}
                 for name, cut in failed.items()
@@ -90,6 +93,7 @@ def round_trip(tokenizer: Tokenizer) -> Iterator[Observed]:
             f"Decoding the ids changes {listed(failed)}.",
             probes.NAMED[failed[0]],
             len(failed),
+            f"{len(failed)} of {len(decoded)} fail",
             [{"kind": n, "text": probes.NAMED[n], "decoded": decoded[n]} for n in failed],
         )
 

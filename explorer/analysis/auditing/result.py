@@ -26,6 +26,7 @@ class Observed(NamedTuple):
     detail: str
     example: str
     total: int
+    brief: str
     evidence: Evidence
 
 
@@ -39,6 +40,8 @@ class Finding:
     """A text that shows it."""
     count: int
     """The number in the title."""
+    brief: str
+    """A word or two, for a cell of a grid."""
     evidence: Evidence
 
     def __repr__(self) -> str:

@@ -18,6 +18,9 @@ def stage_at_fault(a: Side, b: Side, text: str) -> Stage:
     one, other = a.tokenizer.trace(text), b.tokenizer.trace(text)
     if _added(a, one).difference(meant[1]) or _added(b, other).difference(meant[0]):
         return "added tokens"
+    matched = [[w.text for w in trace.words if w.method == "added"] for trace in (one, other)]
+    if all(matched) and matched[0] != matched[1]:  # One also takes the spaces beside the name.
+        return "added tokens"
     if _handed_to_model(one) != _handed_to_model(other):
         first, second = _spaced(one.normalized), _spaced(other.normalized)
         # One format adds or folds spaces in its normaliser, and another in its pre-tokenizer.

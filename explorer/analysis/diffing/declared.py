@@ -32,7 +32,7 @@ def _unequal(section: Any, a: Mapping[str, Any], b: Mapping[str, Any]) -> Iterat
 def _configuration(tokenizer: Tokenizer) -> dict[str, Any]:
     described: Mapping[str, Any] = tokenizer.describe()
     return {
-        **{key.replace("_", " "): described[key] for key in _DESCRIBED},
+        **{key.replace("pre_", "pre-").replace("_", " "): described[key] for key in _DESCRIBED},
         **{f"stored {key}": value for key, value in described["switched_off"].items()},
         "model max length": tokenizer.origin.config.get("model_max_length"),
         "chat template": tokenizer.origin.config.get("chat_template"),

@@ -3,11 +3,12 @@
 import itertools
 import unicodedata
 from collections.abc import Callable, Collection
+from functools import cache
 
 import numpy as np
 
 from explorer.placement import Placement
-from explorer.text import WHITESPACE, Mask, whitespace_mask
+from explorer.text import WHITESPACE, Mask, code_points, whitespace_mask
 
 Normalize = Callable[[str], str]
 
@@ -36,6 +37,22 @@ def unshift(
             starts[inner] = np.where(moved == first, opening, np.minimum(moved, closing))
             ends[inner] = np.minimum(ends[inner] + (first - opening), closing)
     return placed._replace(starts=starts, ends=ends)
+
+
+def off_removed(
+    placed: Placement, text: str, removes: Callable[[str], bool], normalize: Normalize
+) -> Placement:
+    """Undo `Precompiled` placing the end of an expansion, as of ½, on a removed character after it."""
+    removed = [c for c in set(text) if not c.isprintable() and removes(c)]
+    if not removed:
+        return placed
+    places = np.flatnonzero(np.isin(code_points(text), list(map(ord, removed))))
+    expands = cache(lambda character: len(normalize(f"a{character}a")) > len(normalize("aaa")))
+    taken = [place for place in places.tolist() if place and expands(text[place - 1])]
+    return placed._replace(
+        starts=placed.starts - np.isin(placed.starts, taken),
+        ends=placed.ends - np.isin(placed.ends - 1, taken),
+    )
 
 
 def in_order(placed: Placement) -> Placement:

@@ -1,4 +1,4 @@
-"""The tables under the token view."""
+"""The explanation and the tables under the token view."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.analysis.comparison import Comparison
 from explorer.tokenizer import Tokenizer
-from explorer.ui.compare import live
+from explorer.ui.compare import live, why
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import download, downloads, show_table
 from explorer.views.palette import short_labels
@@ -17,6 +17,7 @@ def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
     compared = live.comparison(tokenizers, options)
     if not any(map(len, compared.tokenizations.values())):
         return
+    why.draw(compared)
     aligned, ids = st.tabs(["Aligned", "Id table"], key="compare.tab", on_change="rerun")
     if aligned.open:
         with aligned:

@@ -1,0 +1,92 @@
+"""The audit of every chosen tokenizer, and one tokenizer's findings in full."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
+from explorer.tokenizer import Tokenizer
+from explorer.ui.charts import show_chart
+from explorer.ui.compare.text import open_in_compare
+from explorer.ui.messages import caption, escape, notice, plain
+from explorer.ui.state import kept
+from explorer.ui.tables import downloads, show_table
+from explorer.ui.token_view import show_tokens
+from explorer.views.audit import MARKS, audits_chart
+from explorer.views.palette import short_labels
+
+_AUDITS = "audit_results"
+_EXAMPLE_CHARACTERS = 200
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    """Gives the Python that does the same."""
+    audits = _audits(tokenizers)
+    if len(audits) > 1:
+        show_chart(audits_chart(audits), "audit.grid")
+    labels = short_labels([each.name for each in audits])
+    gravest = max(audits, key=_gravity).name
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        name = st.selectbox(
+            "Findings for", list(labels), format_func=labels.__getitem__, **_choice(labels, gravest)
+        )
+        index = list(labels).index(name)
+        result = audits[index]
+        downloads(result.to_frame, "audit", "audit.file")
+    plain(result.summary)
+    if result.skipped:
+        why = next(iter(result.skipped.values()))
+        notice("info", f"Not run: {', '.join(result.skipped)}. {why}")
+    for finding in result.findings:
+        _finding(tokenizers[index], finding)
+    if result.passed:
+        caption(f"Nothing found by: {', '.join(result.passed)}.")
+    return f"explorer.audit(tokenizers[{index}]).to_frame()"
+
+
+def _choice(labels: dict[str, str], default: str) -> dict:
+    widget = kept("audit.of", default)
+    if st.session_state["audit.of"] not in labels:
+        st.session_state["audit.of"] = default
+    return widget
+
+
+def _audits(tokenizers: Sequence[Tokenizer]) -> list[Audit]:
+    """Each is made once, and forgotten with its tokenizer."""
+    done = {t: made for t, made in st.session_state.get(_AUDITS, {}).items() if t in tokenizers}
+    st.session_state[_AUDITS] = done
+    with st.empty():
+        for tokenizer in tokenizers:
+            if tokenizer not in done:
+                caption(f"Auditing {tokenizer.name}…")
+                done[tokenizer] = audit(tokenizer)
+        st.empty()
+    return [done[tokenizer] for tokenizer in tokenizers]
+
+
+def _gravity(result: Audit) -> list[int]:
+    return [sum(f.severity == severity for f in result.findings) for severity in SEVERITIES]
+
+
+def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
+    key = f"audit_finding.{tokenizer.name}.{finding.check}.{finding.title}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+        st.container().html(
+            f'<div class="te-notice te-{finding.severity}"><small>{MARKS[finding.severity]}</small>'
+            f"&ensp;<b>{escape(finding.title)}</b><br>{escape(finding.detail)}</div>"
+        )
+        with st.container(gap=None, width=150):
+            if st.button(
+                "Open in Compare",
+                key=f"{key}.open",
+                icon=":material/compare_arrows:",
+                type="tertiary",
+            ):
+                open_in_compare(finding.example)
+            details = st.toggle("Evidence", key=f"{key}.details")
+    if details:
+        example = finding.example[:_EXAMPLE_CHARACTERS]
+        show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})
+        exact = ("text", "piece", "decoded")
+        show_table(finding.to_frame(), f"{key}.table", exact=exact)
+        downloads(finding.to_frame, "evidence", f"{key}.file")

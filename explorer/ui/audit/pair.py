@@ -1,0 +1,149 @@
+"""The diff of two chosen tokenizers."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis.comparison import Comparison
+from explorer.analysis.diffing import Diff, diff
+from explorer.loading.spec import parse
+from explorer.text import from_utf8
+from explorer.tokenizer import Tokenizer
+from explorer.ui import selection
+from explorer.ui.compare.text import open_in_compare
+from explorer.ui.messages import caption, errors_shown, notice, plain
+from explorer.ui.page import quoted
+from explorer.ui.state import kept, last_result
+from explorer.ui.tables import downloads, show_table
+from explorer.ui.token_view import show_tokens
+from explorer.views import diff as tables
+from explorer.views.palette import short_labels
+from explorer.views.token_view import panels_of
+
+_SMOL, _XLMR = "HuggingFaceTB/SmolLM2-135M-Instruct", "FacebookAI/xlm-roberta-base"
+EXAMPLES = {
+    "SmolLM2: file and transformers": (_SMOL, f"transformers:{_SMOL}", "ids"),
+    "GPT-2: Hub and tiktoken": ("openai-community/gpt2", "r50k_base", "ids"),
+    "XLM-R: .model and JSON": (f"sp:{_XLMR}", _XLMR, "pieces"),
+}
+_A, _B, _BY = "audit.a", "audit.b", "audit.by"
+_UPLOAD_MEGABYTES = 50
+_LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
+
+
+def draw(tokenizers: Sequence[Tokenizer]) -> str:
+    """Gives the Python that does the same."""
+    st.pills("Examples", list(EXAMPLES), key="audit_example", on_change=_use_example, wrap=True)
+    names = [choice.name for choice in selection.choices()]
+    if len(names) < 2:
+        notice(
+            "info", "A diff needs two tokenizers. Add another in the sidebar, or take an example."
+        )
+        return "explorer.diff(tokenizers[0], tokenizers[0])"
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        chosen = _pick(names, _closest(tokenizers) or names[:2])
+        by = st.segmented_control(
+            "Compare by",
+            ["ids", "pieces"],
+            format_func=str.title,
+            required=True,
+            help="Pieces ignores renumbering, and goes by the bytes that each token stands for.",
+            **kept(_BY, "ids"),
+        )
+        with st.popover("Your texts", icon=":material/notes:"):
+            text = _own_text()
+    places = {tokenizer.name: place for place, tokenizer in enumerate(tokenizers)}
+    if missing := [name for name in chosen if name not in places]:
+        notice("info", f"{missing[0]} has not loaded yet. The sidebar shows how it stands.")
+        return ""
+    a, b = (tokenizers[places[name]] for name in chosen)
+    with st.spinner("Trying probes and every token…"):
+        result = last_result(
+            "audit.diff",
+            (a, b, by, text),
+            lambda: diff(a, b, re.findall(_LINE, text), by=by or "ids"),
+        )
+    notice("success" if result.identical else "warning", result.summary)
+    if result.identical:
+        caption("That is all that was tried: another text could still differ. Add your own.")
+    else:
+        _differences(result, a, b)
+    _changes(result)
+    own = f"import re\n\ntexts = re.findall({_LINE!r}, {quoted(text)})\n"
+    pair = ", ".join(f"tokenizers[{places[name]}]" for name in chosen)
+    return f"{own * bool(text)}explorer.diff({pair}{', texts' * bool(text)}, by={by!r})"
+
+
+def _use_example() -> None:
+    name, st.session_state["audit_example"] = st.session_state["audit_example"], None
+    if not name:
+        return
+    with errors_shown():
+        for spec in EXAMPLES[name][:2]:
+            if spec not in [choice.name for choice in selection.choices()]:
+                selection.add(spec, parse(spec, local=False))
+        st.session_state.update(zip((_A, _B, _BY), EXAMPLES[name], strict=True))
+
+
+def _closest(tokenizers: Sequence[Tokenizer]) -> list[str]:
+    """The two that are nearest in size are the likeliest to be versions of one another."""
+    pairs = itertools.combinations(tokenizers, 2)
+    nearest = min(pairs, key=lambda pair: abs(pair[0].n_words - pair[1].n_words), default=())
+    return [tokenizer.name for tokenizer in nearest]
+
+
+def _pick(names: list[str], defaults: list[str]) -> list[str]:
+    labels = short_labels(names)
+    widgets = [kept(key, default) for key, default in zip((_A, _B), defaults, strict=True)]
+    if any(st.session_state[key] not in names for key in (_A, _B)):
+        st.session_state.update(zip((_A, _B), defaults, strict=True))
+    return [
+        st.selectbox(label, names, format_func=labels.__getitem__, **widget)
+        for label, widget in zip("AB", widgets, strict=True)
+    ]
+
+
+def _own_text() -> str:
+    typed = st.text_area("Each line is tried as a text", width=380, **kept("audit.texts", ""))
+    uploads = st.file_uploader(
+        "And each line of these UTF-8 files",
+        accept_multiple_files=True,
+        max_upload_size=_UPLOAD_MEGABYTES,
+        key="audit_files",
+        width=380,
+    )
+
+    def read() -> str:
+        files = (from_utf8(upload.getvalue(), upload.name) for upload in uploads)
+        return "\n".join(filter(None, (typed, *files)))
+
+    return last_result("audit.texts", (typed, *(upload.file_id for upload in uploads)), read)
+
+
+def _differences(result: Diff, a: Tokenizer, b: Tokenizer) -> None:
+    example = st.container()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        caption(f"{len(result.differences):,} examples, each shrunk. Choose a row to see it above.")
+        downloads(result.to_frame, "differences", "audit.differences_file")
+    key = f"audit_differences.{result.summary}"
+    row = show_table(tables.differences(result), key, exact=("text",), on_select="rerun")
+    chosen = result.differences[row or 0]
+    with example:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            plain(f"At fault: {chosen.stage}. {tables.STAGES[chosen.stage]}")
+            if st.button("Open in Compare", icon=":material/compare_arrows:", type="tertiary"):
+                open_in_compare(chosen.text)
+        show_tokens("audit_difference", chosen.text, panels_of(Comparison(chosen.text, [a, b])))
+
+
+def _changes(result: Diff) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader("Configuration, special tokens and vocabulary", anchor=False)
+        if result.changes:
+            downloads(result.changes_frame, "changes", "audit.changes_file")
+    if result.changes:
+        show_table(tables.changes(result), "audit.changes", column_config={"item": {"width": 160}})
+    else:
+        caption("The two declare the same.")
