@@ -18,7 +18,7 @@ LANGUAGES = {"eng": "en", "deu": "de", "spa": "es", "fra": "fr"}
 UNIFIED = Path(__file__).parents[1] / "tests/data/golden/canary/unified/tokenizer.model"
 
 
-def write_manifest(path: Path, most_words: int, timed: bool) -> None:
+def write_manifest(path: Path, most_words: int, timed: bool = False, context: bool = False) -> None:
     sentences = [
         (LANGUAGES[file.name[:3]], line.split()[:most_words])
         for file in flores_files()
@@ -34,6 +34,8 @@ def write_manifest(path: Path, most_words: int, timed: bool) -> None:
                 **{"source_lang": "en", "target_lang": language, "pnc": "yes"},
                 **{"timestamp": "yes" if timed else "no", "text": " ".join(words)},
             }
+            if context:
+                row["decodercontext"] = f"{number}: {row['text']}"
             print(json.dumps(row, ensure_ascii=False), file=stream)
 
 
@@ -45,6 +47,8 @@ def measure(work: str, spec: str | Path, models: dict[str, Path], manifest: Path
         with manifest.open(encoding="utf-8") as stream:
             for row in map(json.loads, stream):
                 encoders[row["target_lang"]](row["text"])
+                if "decodercontext" in row:
+                    encoders[row["target_lang"]](row["decodercontext"])
 
     times = side_by_side(directly, lambda: explorer.check_manifest(tokenizer, manifest), rounds=1)
     return Row(f"`check_manifest`, {ROWS:,} rows, {work}", *times, at_most=3)
@@ -54,10 +58,12 @@ def run() -> Iterator[Row]:
     demo = {c: BUILT_IN_FOLDER / f"demo-canary/canary.{c}.model" for c in LANGUAGES.values()}
     with tempfile.TemporaryDirectory() as folder:
         manifest = Path(folder, "manifest.json")
-        write_manifest(manifest, 100, timed=False)
+        write_manifest(manifest, 100)
         yield measure("sentences, aggregate", "demo-canary", demo, manifest)
         yield measure("sentences, unified", UNIFIED, dict.fromkeys(demo, UNIFIED), manifest)
-        write_manifest(manifest, 5, timed=False)
+        write_manifest(manifest, 5)
         yield measure("five words each", "demo-canary", demo, manifest)
+        write_manifest(manifest, 10, context=True)
+        yield measure("ten words and a context each", "demo-canary", demo, manifest)
         write_manifest(manifest, 10, timed=True)
         yield measure("ten timed words each", "demo-canary", demo, manifest)

@@ -8,7 +8,7 @@ from explorer.errors import ExplorerError
 from explorer.loading import Spec
 from explorer.prompts.formats import ASSISTANT, Format, find_format, load_canary
 from explorer.prompts.prompt import Prompt
-from explorer.prompts.turn import Turn, encode_turn
+from explorer.prompts.turn import Outline, Turn
 
 _EXAMPLE = '{"role": "user", "slots": {"source_lang": "en", ...}}'
 
@@ -29,7 +29,7 @@ def encode_dialog(
     listed = list(turns) if isinstance(turns, Iterable) and not isinstance(turns, Mapping) else []
     if not listed:
         raise ExplorerError(f"A dialog is a list of one or more turns, such as [{_EXAMPLE}].")
-    return joined(canary, [encode_turn(canary, form, *_checked(turn, form)) for turn in listed])
+    return joined(canary, [_encoded(canary, form, turn) for turn in listed])
 
 
 def joined(tokenizer: CanaryTokenizer, turns: Sequence[Turn]) -> Prompt:
@@ -55,7 +55,7 @@ def joined(tokenizer: CanaryTokenizer, turns: Sequence[Turn]) -> Prompt:
     )
 
 
-def _checked(turn: Any, form: Format) -> tuple[str, Mapping[str, Any]]:
+def _encoded(tokenizer: CanaryTokenizer, form: Format, turn: Any) -> Turn:
     if not isinstance(turn, Mapping) or not isinstance(turn.get("slots"), Mapping):
         raise ExplorerError(f"{turn!r:.80} is not a turn. Write it like {_EXAMPLE}.")
     if turn.get("role") not in list(form.roles):
@@ -63,4 +63,4 @@ def _checked(turn: Any, form: Format) -> tuple[str, Mapping[str, Any]]:
             f"The format {form.name} has no role {turn.get('role')!r:.80}. "
             f"Choose from: {', '.join(form.roles)}."
         )
-    return turn["role"], turn["slots"]
+    return Outline(tokenizer, form, turn["role"], turn["slots"]).filled(turn["slots"])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from explorer.backends.canary.base import CanaryTokenizer
@@ -11,7 +12,7 @@ from explorer.loading import Spec
 from explorer.prompts.dialog import joined
 from explorer.prompts.formats import ASSISTANT, ROUTE, USER, Format, find_format, load_canary
 from explorer.prompts.prompt import Prompt
-from explorer.prompts.turn import Note, Refusal, Turn, encode_turn
+from explorer.prompts.turn import Note, Outline, Refusal, Turn
 
 _ABSENT = object()
 
@@ -36,7 +37,7 @@ def encode_manifest_row(
 
 
 class RowReader:
-    """Most rows of a manifest share their user's turn, so it is encoded once."""
+    """Most rows of a manifest share their markers, which are worked out once."""
 
     def __init__(
         self, tokenizer: CanaryTokenizer, form: Format, text_field: str, lang_field: str
@@ -45,21 +46,26 @@ class RowReader:
         self.text_field, self.lang_field = text_field, lang_field
         self._slots = form.slots(USER)
         self.fields = [name for s in self._slots for name in (s.name, s.alias) if name]
-        self._absent = [_ABSENT] * len(self.fields)
-        self._known_user_turn = lru_cache(4096, typed=True)(self._user_turn)
+        self._texts = {s.name for s in self._slots if s.kind == "text"}
+        self._marked = [name for name in self.fields if name not in self._texts]
+        self._defaults = {s.name: s.default for s in self._slots if s.default is not None}
+        self._known_outline = lru_cache(4096, typed=True)(self._outline)
+        self._answer = Outline(tokenizer, form, ASSISTANT, {})
 
     def turns(self, row: Mapping[str, Any]) -> tuple[Turn, Turn]:
         if not isinstance(row, (dict, Mapping)):
             detail = f"A row must be a JSON object, not {row!r:.40}. Write one object on each line."
             raise Refusal("not an object", detail)
-        values = tuple(map(row.get, self.fields, self._absent))
+        values = tuple(map(row.get, self._marked, repeat(_ABSENT)))
         try:
-            user = self._known_user_turn(*values)
+            outline, user = self._known_outline(*values)
         except TypeError:  # A list or an object, which cannot be a key, and is refused.
-            user = self._user_turn(*values)
+            outline, user = self._outline(*values)
+        if not row.keys().isdisjoint(self._texts):
+            user = outline.filled({**self._defaults, **row})
         text, language = row.get(self.text_field), self.language(row)
         slots = {"text": "" if text is None else text, ROUTE: language}
-        answer = encode_turn(self.tokenizer, self.form, ASSISTANT, slots)
+        answer = self._answer.filled(slots)
         if self.tokenizer.offsets and language != unwrap(language):
             detail = f"NeMo finds no sub-tokenizer for {language}. Write {unwrap(language)}."
             answer.notes.append(Note("error", "wrapped language", detail))
@@ -69,8 +75,9 @@ class RowReader:
         """The answer's language, as the row spells it."""
         return str(row.get(self.lang_field) or row["target_lang"])
 
-    def _user_turn(self, *values: Any) -> Turn:
-        given = {name: v for name, v in zip(self.fields, values, strict=True) if v is not _ABSENT}
+    def _outline(self, *values: Any) -> tuple[Outline, Turn]:
+        """The outline of a user's turn, and that turn with its default texts."""
+        given = {name: v for name, v in zip(self._marked, values, strict=True) if v is not _ABSENT}
         lacking = [
             slot.name
             for slot in self._slots
@@ -79,5 +86,5 @@ class RowReader:
         if lacking:
             detail = f"The row lacks {', '.join(lacking)}, which the format {self.form.name} needs."
             raise Refusal("missing field", f"{detail} Add what is missing.")
-        defaults = {slot.name: slot.default for slot in self._slots if slot.default is not None}
-        return encode_turn(self.tokenizer, self.form, USER, defaults | given)
+        outline = Outline(self.tokenizer, self.form, USER, slots := self._defaults | given)
+        return outline, outline.filled(slots)

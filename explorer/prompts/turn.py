@@ -35,34 +35,83 @@ class Refusal(ExplorerError):
 @dataclass(slots=True)
 class Turn:
     role: str
-    text: str
+    text: str = ""
     ids: list[int] = field(default_factory=list)
     slots: list[str] = field(default_factory=list)
     nemo_ids: list[int] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
-    def add(self, slot: str, ids: list[int], nemo_ids: list[int] | None = None) -> None:
-        self.ids += ids
-        self.slots += [slot] * len(ids)
-        self.nemo_ids += ids if nemo_ids is None else nemo_ids
+    def insert(self, at: int, slot: str, ids: list[int], nemo_ids: list[int]) -> None:
+        self.ids[at:at], self.slots[at:at], self.nemo_ids[at:at] = ids, [slot] * len(ids), nemo_ids
 
 
-def encode_turn(
-    tokenizer: CanaryTokenizer, form: Format, role: str, given: Mapping[str, Any]
-) -> Turn:
-    row = form.roles[role]
-    values = [part if isinstance(part, str) else _value(part, given, role) for part in row]
-    turn = Turn(role, "".join(values))
-    if isinstance(row[0], str) or row[0].kind != "text":
-        turn.add(TEMPLATE, list(tokenizer.turn_opening))
-    for place, (part, value) in enumerate(zip(row, values, strict=True)):
-        if isinstance(part, str):
-            turn.add(TEMPLATE, [tokenizer.marker_id(part)])
-        elif part.kind != "text":
-            _add_marker(tokenizer, turn, part, value, given.get(part.name))
-        elif value or place == 0:
-            _add_text(tokenizer, turn, row, values, place, given)
-    return turn
+class Outline:
+    """A turn's markers, with gaps for its texts. The rows of a manifest share a few outlines."""
+
+    def __init__(
+        self, tokenizer: CanaryTokenizer, form: Format, role: str, given: Mapping[str, Any]
+    ) -> None:
+        self._tokenizer, self._row, self._markers = tokenizer, form.roles[role], Turn(role)
+        self._values: list[str] = []
+        self._gaps: list[tuple[Slot, int, int, str]] = []
+        names = [slot.name for slot in form.slots(role)]
+        for place, part in enumerate(self._row):
+            if isinstance(part, Slot) and part.kind == "text":
+                route = part.language_slot if part.language_slot in names else ROUTE
+                self._gaps.insert(0, (part, place, len(self._markers.ids), route))
+                self._values.append("")
+                continue
+            self._values.append(part if isinstance(part, str) else _value(part, given, role))
+            if place == 0:
+                opening = list(tokenizer.turn_opening)
+                self._markers.insert(0, TEMPLATE, opening, opening)
+            if isinstance(part, str):
+                ids = [tokenizer.marker_id(part)]
+                self._markers.insert(len(self._markers.ids), TEMPLATE, ids, ids)
+            else:
+                _add_marker(tokenizer, self._markers, part, self._values[-1], given.get(part.name))
+
+    def filled(self, given: Mapping[str, Any]) -> Turn:
+        bare, values = self._markers, self._values[:]
+        turn = Turn(bare.role, "", bare.ids[:], bare.slots[:], bare.nemo_ids[:], bare.notes[:])
+        for slot, place, at, route in self._gaps:  # From the last, so that none moves another.
+            text = values[place] = _value(slot, given, turn.role)
+            if text or place == 0:
+                language = _language(slot, given.get(route)) if self._tokenizer.offsets else None
+                ids, nemo_ids = self._encode_text(values, place, language, turn.notes)
+                turn.insert(at, slot.name if text else TEMPLATE, ids, nemo_ids)
+        turn.text = "".join(values)
+        return turn
+
+    def _encode_text(
+        self, values: list[str], place: int, language: str | None, notes: list[Note]
+    ) -> tuple[list[int], list[int]]:
+        """Our ids and NeMo's."""
+        tokenizer, text = self._tokenizer, values[place]
+        before, after = "".join(values[:place]), "".join(values[place + 1 :])
+        try:
+            ids = nemo_ids = tokenizer.encode_slot(text, language, before, after)
+        except ExplorerError as error:
+            known = language is None or language == SPECIAL_PART or tokenizer.knows(language)
+            raise Refusal("unknown marker" if known else "unknown language", str(error)) from None
+        if "|" not in text:  # Every fault of NeMo's in a text needs a bar.
+            return ids, ids
+        fault = tokenizer.timestamp_fault(text)
+        # It fills the slots one after another, so a later slot's name in this text is filled too.
+        for part, value in zip(self._row[place + 1 :], values[place + 1 :], strict=True):
+            text = text if isinstance(part, str) else text.replace(f"|{part.name}|", value)
+        if fault or before or text.startswith("|bos|"):
+            try:
+                nemo_ids = tokenizer.encode_slot_as_nemo(text, language, before, after)
+            except ExplorerError:
+                detail = "NeMo fails on the markers in the context. Remove them."
+                notes.append(Note("error", "markers in the context", detail))
+        if fault:
+            notes.append(Note("misread" if nemo_ids != ids else "warning", *fault))
+        elif nemo_ids != ids:
+            detail = "NeMo takes the bars in this text for part of its template. Remove them."
+            notes.append(Note("misread", "template syntax in the text", detail))
+        return ids, nemo_ids
 
 
 def _value(slot: Slot, given: Mapping[str, Any], role: str) -> str:
@@ -114,51 +163,11 @@ def _add_marker(
             f'Write "{typed.lower()}".'
         )
         turn.notes.append(Note("misread", f"{typed} for a switch", detail))
-    turn.add(slot.name, [tokenizer.marker_id(marker)], [tokenizer.marker_id(wrong or marker)])
+    ids, nemo_ids = [tokenizer.marker_id(marker)], [tokenizer.marker_id(wrong or marker)]
+    turn.insert(len(turn.ids), slot.name, ids, nemo_ids)
 
 
-def _add_text(
-    tokenizer: CanaryTokenizer,
-    turn: Turn,
-    row: tuple[Any, ...],
-    values: list[str],
-    place: int,
-    given: Mapping[str, Any],
-) -> None:
-    slot, text = row[place], values[place]
-    before, after = "".join(values[:place]), "".join(values[place + 1 :])
-    language = _language(slot, row, given) if tokenizer.offsets else None
-    try:
-        ids = tokenizer.encode_slot(text, language, before, after)
-    except ExplorerError as error:
-        known = language is None or language == SPECIAL_PART or tokenizer.knows(language)
-        raise Refusal("unknown marker" if known else "unknown language", str(error)) from None
-    nemo_ids = ids
-    if "|" in text:  # Every fault of NeMo's in a text needs a bar.
-        fault = tokenizer.timestamp_fault(text)
-        # It fills the slots one after another, so a later slot's name in this text is filled too.
-        later = zip(row[place + 1 :], values[place + 1 :], strict=True)
-        for part, value in later:
-            text = text if isinstance(part, str) else text.replace(f"|{part.name}|", value)
-        if fault or before or text.startswith("|bos|"):
-            try:
-                nemo_ids = tokenizer.encode_slot_as_nemo(text, language, before, after)
-            except ExplorerError:
-                detail = f"NeMo fails on the markers in {slot.name}. Remove them."
-                turn.notes.append(Note("error", "markers in the context", detail))
-        if fault:
-            turn.notes.append(Note("misread" if nemo_ids != ids else "warning", *fault))
-        elif nemo_ids != ids:
-            detail = f"NeMo takes the bars in {slot.name} for part of its template. Remove them."
-            turn.notes.append(Note("misread", "template syntax in the text", detail))
-    turn.add(slot.name, ids, nemo_ids)
-    if not (text or before) and ids:
-        turn.slots[:] = [TEMPLATE] * len(ids)  # An empty answer's lone word-start mark.
-
-
-def _language(slot: Slot, row: tuple[Any, ...], given: Mapping[str, Any]) -> str:
-    named = slot.language_slot and any(getattr(p, "name", "") == slot.language_slot for p in row)
-    language = given.get(slot.language_slot if named else ROUTE)  # type: ignore[arg-type]
+def _language(slot: Slot, language: Any) -> str:
     if not isinstance(language, str) or (slot.language_slot and language == SPECIAL_PART):
         raise Refusal(
             "missing field",

@@ -67,6 +67,8 @@ def test_the_released_model():
     assert chat.input_ids == prompt.input_ids[1:]
     pair = explorer.encode_dialog(name, [user(target_lang="de"), answer("Guten Morgen.")])
     assert (pair.answer_ids, pair.warnings) == ([1389, 4127, 4764, 1539, 16073, 3], ())
+    year = explorer.encode_dialog(name, [answer("in 1984")])
+    assert year.pieces == ["▁in", "▁", *"1984", "<|endoftext|>"]
     assert "knows only bg, cs" in explorer.encode_dialog(name, [user(target_lang="ja")]).warnings[0]
 
 
