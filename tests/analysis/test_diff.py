@@ -88,6 +88,15 @@ def test_a_changed_frame_is_named_though_the_ids_of_texts_agree():
     assert ("configuration", "frame", "[CLS] $A [SEP]", None) in found.changes
 
 
+def test_an_entry_that_no_text_reaches_is_named():
+    def add_entry(content):
+        content["model"]["vocab"]["xyzzy"] = len(content["model"]["vocab"])
+
+    found = explorer.diff("demo-byte-bpe", edited(add_entry))
+    assert found.identical
+    assert found.summary.endswith("but do not have the same entries.")
+
+
 @pytest.mark.parametrize("name", LOCAL)
 def test_every_family_equals_itself_and_not_another(name):
     tokenizer, _ = family(name)

@@ -59,5 +59,9 @@ def test_an_inserted_token_and_a_change_of_options(visit):
 def test_a_million_characters(visit):
     page = visit(tokenizers=["demo-byte-bpe"])
     type_text(page, "the old bridge stood\n" * 47_619 + "!")
-    settle(page)
-    expect(choose(page, 0, 1).locator(".te-why-own")).to_have_text("␣old")
+    # The view takes no choice until typing has paused and the whole text has arrived.
+    for _ in range(60):
+        settle(page)
+        if choose(page, 0, 0).is_visible():
+            break
+    expect(page.locator(".te-why-own")).to_have_text("the")

@@ -16,6 +16,13 @@ Stage = Literal[
 ]
 By = Literal["ids", "pieces"]
 
+# Changes that matter even when the ids of every text agree.
+_UNSEEN = {
+    "frame": "add different special tokens around a text",
+    "chat template": "have different chat templates",
+    "not in the other": "do not have the same entries",
+}
+
 
 class Difference(NamedTuple):
     """A short text that the two cut differently. Ids are None where a tokenizer refuses it."""
@@ -74,8 +81,8 @@ class Diff(Drawable):
         sources = ", ".join(f"{source}: {count:,}" for source, count in self.tried.items())
         tried = f"{sum(self.tried.values()):,} texts tried ({sources})"
         if self.identical:
-            framed = any(change.item == "frame" for change in self.changes)
-            caveat = ", but add different special tokens around a text" if framed else ""
+            unseen = [_UNSEEN[change.item] for change in self.changes if change.item in _UNSEEN]
+            caveat = f", but {' and '.join(unseen)}" if unseen else ""
             return f"{self.a} and {self.b} give the same {self.by} on all {tried}{caveat}."
         return (
             f"{self.a} and {self.b} give different {self.by} on {sum(self.differing.values()):,} "

@@ -8,6 +8,7 @@ import streamlit as st
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.diffing import Diff, diff
+from explorer.analysis.diffing.result import By
 from explorer.loading.spec import parse
 from explorer.text import from_utf8
 from explorer.tokenizer import Tokenizer
@@ -44,7 +45,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         return "explorer.diff(tokenizers[0], tokenizers[0])"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         chosen = _pick(names, _closest(tokenizers) or names[:2])
-        by = st.segmented_control(
+        mode = st.segmented_control(
             "Compare by",
             ["ids", "pieces"],
             format_func=str.title,
@@ -54,6 +55,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         with st.popover("Your texts", icon=":material/notes:"):
             text = _own_text()
+    by: By = "pieces" if mode == "pieces" else "ids"  # A link may hold anything.
     places = {tokenizer.name: place for place, tokenizer in enumerate(tokenizers)}
     if missing := [name for name in chosen if name not in places]:
         notice("info", f"{missing[0]} has not loaded yet. The sidebar shows how it stands.")
@@ -63,7 +65,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         result = last_result(
             "audit.diff",
             (a, b, by, text),
-            lambda: diff(a, b, re.findall(_LINE, text), by=by or "ids"),
+            lambda: diff(a, b, re.findall(_LINE, text), by=by),
         )
     notice("success" if result.identical else "warning", result.summary)
     if result.identical:
