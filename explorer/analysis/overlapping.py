@@ -13,7 +13,6 @@ from explorer.analysis.vocabulary_table import SPECIAL, entries, table_of
 from explorer.display import Drawable
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load_all
-from explorer.text import Mask
 
 _PAIR_COLUMNS = ["a", "b", "shared", "jaccard", "a_in_b", "b_in_a", "a_size", "b_size"]
 
@@ -84,7 +83,7 @@ class Overlap(Drawable):
             raise ExplorerError(f"Name at least one, and only these: {', '.join(self.names)}.")
         places = list(map(self.names.index, inside))
         others = list(map(self.names.index, outside))
-        chosen: Mask = self._has[places].all(0) & ~self._has[others].any(0)
+        chosen = self._has[places].all(0) & ~self._has[others].any(0)
         rows = self._rows[places][:, chosen]
         rows = rows[:, rows[0].argsort()]
         frames = [entries(self.tokenizers[place]) for place in places]

@@ -10,13 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer import limits
-from explorer.analysis.vocabulary_table import Table, table_of
+from explorer.analysis.vocabulary_table import Table, entries, table_of
 from explorer.errors import ExplorerError, explained
-from explorer.loading import Spec, load_all
+from explorer.loading import Spec, load, load_all
 from explorer.text import Mask, clean
 
 # RE2 never backtracks, but its own \w, \d and \s know only ASCII.
-_WIDER = {"w": r"\pL\pM\pN_", "d": r"\p{Nd}", "s": r"\s\v\x85\pZ"}
+_WIDER = {
+    "w": r"\pL\pM\pN\p{Pc}",
+    "W": r"\pC\pS\pZ\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}",
+    "d": r"\p{Nd}",
+    "D": r"\P{Nd}",
+    "s": r"\s\v\x85\pZ",
+    "S": r"\pL\pM\pN\pP\pS\p{Cf}\p{Co}\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f",
+}
 _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]", re.S)
 _FIRST_BATCH = 512
 
@@ -31,9 +38,10 @@ def search(tokenizer: Spec, query: str, by: str = "text", match_case: bool = Fal
     """
     if by not in SEARCHES:
         raise ExplorerError(f"Cannot search by {by!r}. Choose one of {', '.join(SEARCHES)}.")
-    query, table = clean(query), table_of(tokenizer)
+    query, tokenizer = clean(query), load(tokenizer)
     limits.check(len(query), limits.SEARCH_CHARACTERS, "The search", "characters", "Shorten it.")
-    return table.frame[SEARCHES[by](table, query, match_case)] if query else table.frame.iloc[:]
+    frame = entries(tokenizer)
+    return frame[SEARCHES[by](table_of(tokenizer), query, match_case)] if query else frame
 
 
 def look_up(word: str, tokenizers: Spec) -> pd.DataFrame:

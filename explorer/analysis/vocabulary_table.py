@@ -30,8 +30,15 @@ def entries(tokenizer: Spec) -> pd.DataFrame:
     """`vocabulary.to_frame()` with `text`, `script`, `class`, `length` and `size` in bytes.
 
     `length` counts characters without one leading space. Partial UTF-8 has none.
+    A tokenizer made of one for each language repeats pieces, so it also gets `language`.
     """
-    return table_of(tokenizer).frame.copy(deep=False)
+    tokenizer = load(tokenizer)
+    frame = table_of(tokenizer).frame.copy(deep=False)
+    if hasattr(tokenizer, "languages_of") and (
+        found := tokenizer.languages_of(tokenizer.vocabulary.ids)
+    ):
+        frame["language"] = found
+    return frame
 
 
 def table_of(tokenizer: Spec | Vocabulary) -> Table:

@@ -60,7 +60,8 @@ def encode_chat(
     context: list[int] | None = cut.ids
     answer = None
     if turns[-1]["role"] == "assistant" and not add_generation_prompt:
-        asked = tokenizer.encode(fill(turns[:-1], add_generation_prompt=True) or "")
+        asking = fill(turns[:-1], add_generation_prompt=True, continue_final_message=False)
+        asked = tokenizer.encode(asking or "")
         splits = asked and cut.ids[: len(asked)] == asked
         context, answer = (asked, cut.ids[len(asked) :]) if splits else (None, None)
 
@@ -125,11 +126,9 @@ def _warnings(
     ]
     if missing:
         yield f"The template leaves out or rewrites the text of message {', '.join(missing)}."
-    typed = {
-        cut.pieces[i]: None
-        for i in np.flatnonzero(cut.is_kind("special")).tolist()
-        if authors[i] >= 0 and cut.pieces[i] in str(turns[authors[i]])
-    }
+    special = {(authors[i], cut.pieces[i]) for i in np.flatnonzero(cut.is_kind("special")).tolist()}
+    written = list(map(str, turns))
+    typed = sorted({piece for author, piece in special if author >= 0 and piece in written[author]})
     if typed:
         yield (
             f"A message holds {' '.join(typed)}, which the model cannot tell from "

@@ -56,7 +56,7 @@ def heat_map(overlap: Overlap, measure: str = "jaccard") -> alt.LayerChart:
     pick = alt.selection_point(PICK, fields=["row", "column"], toggle=False)
     sheet = base.mark_rect(opacity=0.001, cursor="pointer").add_params(pick)
     height = max(300, 28 * len(labels) + 90)
-    return alt.layer(cells, figures, sheet).properties(height=height, width="container")
+    return alt.LayerChart(layer=[cells, figures, sheet], height=height, width="container")
 
 
 def intersections_chart(overlap: Overlap) -> alt.LayerChart:
@@ -108,4 +108,4 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
         )
         .add_params(pick),
     ]
-    return alt.layer(*layers).properties(height=int(bottom) + 20, width="container")
+    return alt.LayerChart(layer=layers, height=int(bottom) + 20, width="container")

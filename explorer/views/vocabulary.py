@@ -150,4 +150,4 @@ def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -
         )
     )
     height = _ROW_PIXELS * len(order) + 60
-    return alt.layer(*layers, headings).properties(height=height, width="container")
+    return alt.LayerChart(layer=[*layers, headings], height=height, width="container")

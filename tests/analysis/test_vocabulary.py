@@ -112,6 +112,12 @@ def test_ctrl_is_classed_by_word_ends():
     assert (classes["a"], classes["a@@"]) == ("Word end", "Before word end")
 
 
+def test_an_aggregate_keeps_its_repeated_pieces_apart():
+    found = search(family("canary-aggregate")[0], "^e$", "regex", match_case=True)
+    assert sorted(set(found["language"]) - {"spl_tokens"}) == ["de", "en", "es", "fr"]
+    assert found["id"].is_unique
+
+
 @pytest.mark.parametrize("name", FAMILIES)
 def test_every_entry_is_counted_once(name):
     tokenizer = family(name)[0]
@@ -142,6 +148,7 @@ def test_a_table_is_built_once_and_freed_with_its_tokenizer():
         (".", "text", ["a.b"]),
         (r"^\w+$", "regex", ["The", "мир", "२०"]),
         (r"^[\d]+$", "regex", ["२०"]),
+        (r"^[^\W\d]+$", "regex", ["The", "мир"]),
         (r"^\S\W", "regex", ["a.b"]),
         (r"\p{Cyrillic}", "regex", ["мир"]),
         (r"\\w", "regex", []),

@@ -146,6 +146,8 @@ def test_context_answer_and_mask():
     assert bytes(prompt.context_ids).endswith(b"assistant\n")
     assert bytes(prompt.answer_ids) == b"A<|im_end|>\n"
     assert [i for i, on in zip(prompt.input_ids, prompt.mask, strict=True) if on] == [ord("A")]
+    begun = encode_chat("bytes", talk("Q", "A"), chat_template=CHATML, continue_final_message=True)
+    assert (begun.context_ids, begun.answer_ids) == (prompt.context_ids, [ord("A")])
     asking = encode_chat("bytes", talk("Q"), True, chat_template=CHATML)
     assert (asking.context_ids, asking.answer_ids) == (prompt.context_ids, None)
 

@@ -22,7 +22,7 @@ from explorer.views.special import chat_html, overhead_table
 from explorer.worker import StoppedError
 
 _TEMPLATE, _START = "special_tokens.template", "special.start_from"
-_COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100)}
+_COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=120)}
 _RESERVED = ("tokenizer", "chat_template", "add_generation_prompt")
 
 
@@ -106,11 +106,14 @@ def _show(
         if isinstance(result, ExplorerError):
             failures.setdefault(str(result), []).append(labels[name])
     for message, failed in failures.items():
-        notice("error", f"{', '.join(failed)}: {message}")
+        named = ", ".join(failed)
+        notice("error", message if message.startswith(named) else f"{named}: {message}")
     prompts = {labels[name]: result for name, result in results if isinstance(result, Prompt)}
     if not prompts:
         return
-    show_table(overhead_table(prompts), "special_tokens.overhead", column_config=_COLUMNS)
+    show_table(
+        overhead_table(prompts), "special_tokens.overhead", column_config=_COLUMNS, height="content"
+    )
     if without:
         caption(f"With no template of their own, these use a plain example: {', '.join(without)}.")
     label = segmented(

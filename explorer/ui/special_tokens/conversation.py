@@ -84,9 +84,14 @@ def _rows(messages: list[dict[str, str]]) -> None:
         role = "assistant" if current()[-1]["role"] == "user" else "user"
         _store(_written([*current(), {"role": role, "content": ""}]), redraw=True)
 
+    def change(drawn: str) -> None:
+        if drawn == _key("rows"):  # Otherwise a button has stored this edit, and moved the rows.
+            _store(_written(current()), redraw=False)
+
     shared: dict[str, Any] = {
         "label_visibility": "collapsed",
-        "on_change": lambda: _store(_written(current()), redraw=False),
+        "on_change": change,
+        "args": [_key("rows")],
     }
     for row, message in enumerate(messages):
         roles = list(dict.fromkeys([*_ROLES, message["role"]]))

@@ -24,7 +24,13 @@ _COLUMNS = {
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
-    show_table(role_grid(tokenizers), "special_tokens.roles", height="content")
+    grid = role_grid(tokenizers)
+    # Left to itself, the table would clip the id of an unusually long name.
+    widths = {
+        str(role): st.column_config.Column(width=20 + 7 * max(map(len, [role, *cells])))
+        for role, cells in grid.items()
+    }
+    show_table(grid, "special_tokens.roles", height="content", column_config=widths)
     facts({labels[t.name]: " ".join(special.role_notes(t)) or None for t in tokenizers})
 
     st.subheader("Added tokens", anchor=False)

@@ -51,7 +51,9 @@ def draw_added(tokenizers: Sequence[Tokenizer]) -> str:
         placeholder="Type a name and press Enter",
         **kept(_KEY, _NAMES),
     )
-    text = right.text_input("Text", live=True, **kept("special_tokens.dialogue", _DIALOGUE))
+    text = right.text_input(
+        "A text that uses them", live=True, **kept("special_tokens.dialogue", _DIALOGUE)
+    )
     copies: dict[str, Tokenizer] = last_result("special.copies", (*tokenizers, *names), dict)
 
     def extended(tokenizer: Tokenizer) -> Tokenizer:

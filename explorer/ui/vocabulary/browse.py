@@ -52,7 +52,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
             column: listing.choose_groups(
                 column.title(), everything[column], f"vocabulary.{column}"
             )
-            for column in ("script", "class")
+            for column in ("script", "class", "language")
+            if column in everything
         }
         order = st.selectbox("Sort", list(_ORDERS), **kept("vocabulary.order", "Lowest id"))
     column, ascending = _ORDERS[order]
@@ -61,7 +62,9 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         found = listing.among(search(tokenizer, query, by, match_case), **wanted)
         return found.sort_values(column, ascending=ascending, kind="stable")
 
-    found = last_result("vocabulary.found", (tokenizer, query, by, match_case, wanted, order), find)
+    found = last_result(
+        "vocabulary.found", (tokenizer, query, by, match_case, str(wanted), order), find
+    )
     listing.show_list(found, "vocabulary", f" of {len(everything):,}")
     return (
         "from explorer.analysis.vocabulary_search import search\n\n"

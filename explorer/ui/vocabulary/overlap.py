@@ -1,6 +1,7 @@
 """What the vocabularies share, and how one was changed into another."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -45,7 +46,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         notice(
             "info",
             f"Word ends, not starts, are marked in {', '.join(marked)}. Such tokens are compared "
-            "without the mark and have no leading space, so ignore it for a fair comparison.",
+            "without the mark and have no leading space, so a fair comparison ignores that space.",
         )
     _charts(overlap, measure)
     lines = _lists(overlap, labels)
@@ -115,7 +116,10 @@ def _charts(overlap: Overlap, measure: str) -> None:
         (overlap, measure),
         lambda: (charts.heat_map(overlap, measure), charts.intersections_chart(overlap)),
     )
-    left, right = st.columns([2, 3]) if len(names) <= 5 else (st.container(), st.container())
+    # Side by side where both fit, which columns would not check.
+    widths: list[Any] = [400, 520] if len(names) <= 5 else ["stretch"] * 2
+    with st.container(horizontal=len(names) <= 5, gap="medium"):
+        left, right = (st.container(width=width) for width in widths)
     with left:
         caption(_MEASURES[measure])
         show_chart(heat_map, pair_key, on_select=list_pair, width="stretch")

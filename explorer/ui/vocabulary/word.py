@@ -40,10 +40,10 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
 
 
 def _look_up_each(word: str, tokenizers: Sequence[Tokenizer]) -> tuple[pd.DataFrame, list[str]]:
-    frames, failures = [], {}
+    frames, failures = [], []
     for tokenizer in tokenizers:
         try:
             frames.append(look_up(word, tokenizer))
         except ExplorerError as error:
-            failures[str(error)] = None
-    return pd.concat(frames or [pd.DataFrame()]), list(failures)
+            failures.append(str(error))
+    return pd.concat(frames or [pd.DataFrame()]), list(dict.fromkeys(failures))
