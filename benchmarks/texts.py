@@ -20,3 +20,13 @@ def mixed(characters: int, seed: int = 0) -> str:
     lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     random.Random(seed).shuffle(lines)
     return "\n".join(lines)[:characters]
+
+
+def python_source(megabytes: float) -> list[str]:
+    """Files of the standard library, up to about this size."""
+    texts, room = [], megabytes * 1e6
+    for path in sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py")):
+        if room > 0 and "site-packages" not in path.parts:
+            texts.append(path.read_text(encoding="utf-8", errors="ignore"))
+            room -= len(texts[-1])
+    return texts

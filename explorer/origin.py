@@ -45,3 +45,5 @@ class Description(Pipeline):
     frame: str | None
     options: dict[str, Any]
     assumed: dict[str, Any]
+    training: dict[str, Any] | None
+    """If it was trained here: the kind, the options, the real size and the corpus's size."""

@@ -23,8 +23,10 @@ from explorer.roles import find_roles
 from explorer.saving import CONFIG, json_file, write_folder
 from explorer.text import clean
 from explorer.tokenization import Tokenization, assemble
-from explorer.trace import LONGEST_TEXT, Stages, Trace, Word
+from explorer.trace import Stages, Trace, Word
 from explorer.vocabulary import AddedToken, Spelling, Vocabulary
+
+_INHERITED = ("chat_template", "model_max_length", "add_bos_token", "add_eos_token", "training")
 
 
 class Tokenizer(Drawable, ABC):
@@ -115,7 +117,9 @@ class Tokenizer(Drawable, ABC):
     def trace(self, text: str, *, parse_special: bool = True) -> Trace:
         """Why the text is cut as it is: its normalised form, pre-tokens, and the model's steps."""
         text = clean(text)
-        limits.check(len(text), LONGEST_TEXT, "The text", "characters", "Trace a part of it.")
+        limits.check(
+            len(text), limits.TRACE_CHARACTERS, "The text", "characters", "Trace a part of it."
+        )
         with self._encoding():
             real_ids = self._encode(text, parse_special)
             normalized, words = self._trace(text, parse_special)
@@ -202,6 +206,7 @@ class Tokenizer(Drawable, ABC):
             added=self.added_tokens,
             unknown_ids=self._unknown_ids(),
             ends_word=self._ends_word,
+            base_size=self._base_size,
         )
 
     def describe(self) -> Description:
@@ -216,6 +221,7 @@ class Tokenizer(Drawable, ABC):
             "frame": " ".join(parts) if len(frame) > 1 else None,
             "options": {setting.name: setting.value for setting in settings},
             "assumed": {setting.name: setting.value for setting in settings if setting.assumed},
+            "training": self.origin.config.get("training"),
         }
 
     def with_added_tokens(self, names: Iterable[str]) -> Tokenizer:
@@ -242,8 +248,7 @@ class Tokenizer(Drawable, ABC):
             f"{role}_token": None if token_id is None else self._piece(token_id)
             for role, token_id in self.roles.items()
         }
-        inherited = ("chat_template", "model_max_length", "add_bos_token", "add_eos_token")
-        config = {key: self.origin.config[key] for key in inherited if key in self.origin.config}
+        config = {key: self.origin.config[key] for key in _INHERITED if key in self.origin.config}
         files, stated = self._files()
         return {**files, CONFIG: json_file(config | roles | stated)}
 
@@ -295,6 +300,8 @@ class Tokenizer(Drawable, ABC):
 
     # What an adapter may override.
 
+    _base_size: int | None = None
+    """The model's own entries, where some added tokens are among them."""
     _stored_frames: tuple[Frame, Frame] = framing.BARE
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:

@@ -12,7 +12,6 @@ from explorer.vocabulary import Vocabulary
 if TYPE_CHECKING:
     import pandas as pd
 
-LONGEST_TEXT = 100_000
 
 Method = Literal["added", "merges", "scores", "longest match", "lookup", "bytes", "opaque"]
 

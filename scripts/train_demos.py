@@ -1,83 +1,43 @@
 """Train the built-in tokenizers, one a family, on the sample texts."""
 
 import base64
-import io
 import json
 import shutil
 import string
 
-import sentencepiece
 import tokenizers
-from tokenizers import implementations
 
 import explorer
-from explorer.assets import ASSETS
 from explorer.backends.ctrl import CONTINUES, WORD_END
+from explorer.corpus import sample
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 from explorer.loading.files import File
 from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 from explorer.saving import json_file
 from explorer.tokenizer import Tokenizer
-from explorer.training.canary import build_special_model, default_names
+from explorer.training.canary import default_names
 
 SIZE = 3000
+# The sample is short, so each demo also gets every character on an English keyboard.
+KEYBOARD = " ".join(string.ascii_letters + string.digits + string.punctuation)
+LINES = [*(line for lines in sample().values() for line in lines), KEYBOARD]
 CANARY_LANGUAGES = {
-    "en": ("eng_Latn", ""),
-    "de": ("deu_Latn", "äöüß"),
-    "es": ("spa_Latn", "áéíñóúü¿¡"),
-    "fr": ("fra_Latn", "àâçéèêëîïôœùû"),
+    "en": ("English", ""),
+    "de": ("German", "äöüß"),
+    "es": ("Spanish", "áéíñóúü¿¡"),
+    "fr": ("French", "àâçéèêëîïôœùû"),
 }
-LINES = [
-    line
-    for path in sorted((ASSETS / "samples").glob("*.txt"))
-    for line in path.read_text(encoding="utf-8").splitlines()
-]
-
-
-def byte_bpe() -> Tokenizer:
-    library = implementations.ByteLevelBPETokenizer()
-    library.train_from_iterator(LINES, SIZE, 1, False, ["<|endoftext|>"])
-    return explorer.load(library)
-
-
-def wordpiece() -> Tokenizer:
-    library = implementations.BertWordPieceTokenizer(lowercase=False)
-    library.train_from_iterator(LINES, SIZE, 1, limit_alphabet=2000, show_progress=False)
-    vocab = sorted(library.get_vocab(), key=library.token_to_id)
-    return explorer.load(File("vocab.txt", "\n".join(vocab).encode()))
-
-
-def sentencepiece_bpe() -> Tokenizer:
-    library = implementations.SentencePieceBPETokenizer()
-    library.train_from_iterator(LINES, SIZE, 1, limit_alphabet=2000, show_progress=False)
-    return explorer.load(library)
-
-
-def sentencepiece_model(model_type: str, byte_fallback: bool) -> Tokenizer:
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(LINES),
-        model_writer=model,
-        model_type=model_type,
-        vocab_size=SIZE,
-        hard_vocab_limit=False,
-        character_coverage=1.0,
-        byte_fallback=byte_fallback,
-        minloglevel=2,
-    )
-    return explorer.load(File("tokenizer.model", model.getvalue()))
 
 
 def ranks_of(byte_level: Tokenizer) -> Tokenizer:
-    vocabulary = byte_level.vocabulary
-    ordinary = [
-        b for b, k in zip(vocabulary.bytes, vocabulary.kinds, strict=True) if k != "special"
-    ]
+    tokens = byte_level.vocabulary.lookup(byte_level.vocabulary.ids)
+    ordinary = [token.bytes for token in tokens if token.kind != "special"]
     lines = (b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(ordinary))
     return explorer.load(File("demo.tiktoken", b"".join(lines)), pattern=LINGUA_PATTERN)
 
 
 def ctrl() -> Tokenizer:
+    """`train` has no such kind: this is a word-end BPE, respelled as CTRL spells it."""
     library = tokenizers.Tokenizer(tokenizers.models.BPE())
     library.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
     trainer = tokenizers.trainers.BpeTrainer(
@@ -97,34 +57,25 @@ def ctrl() -> Tokenizer:
 def canary() -> Tokenizer:
     """The usual special tokens, with two spare ones given to the tasks of the first format."""
     names = [*default_names()[:-2], "transcribe", "translate"]
-    parts = {"spl_tokens": File("spl_tokens", build_special_model(names))}
-    for code, (sample, letters) in CANARY_LANGUAGES.items():
-        lines = (ASSETS / "samples" / f"{sample}.txt").read_text(encoding="utf-8").splitlines()
-        alphabet = f"{string.ascii_letters}{string.digits}.,;:!?'-%{letters}{letters.upper()}"
-        model = io.BytesIO()
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter([*lines, " ".join(alphabet)]),
-            model_writer=model,
-            model_type="bpe",
-            vocab_size=512,
-            hard_vocab_limit=False,
-            character_coverage=1.0,
-            bos_id=-1,
-            eos_id=-1,
-            minloglevel=2,
-        )
-        parts[code] = File(code, model.getvalue())
-    return explorer.load(parts)
+    alphabet = f"{string.ascii_letters}{string.digits}.,;:!?'-%"
+    corpus = {
+        code: [*sample()[language], " ".join(alphabet + letters + letters.upper())]
+        for code, (language, letters) in CANARY_LANGUAGES.items()
+    }
+    return explorer.train(corpus, "canary", 512, special_tokens=names)
 
 
 def main() -> None:
-    byte_level = byte_bpe()
+    def train(kind: str, **options: object) -> Tokenizer:
+        return explorer.train(LINES, kind, SIZE, **options)  # type: ignore[arg-type]
+
+    byte_level = train("byte-bpe", min_frequency=1, special_tokens=["<|endoftext|>"])
     demos = {
         "byte-bpe": byte_level,
-        "wordpiece": wordpiece(),
-        "sentencepiece-bpe": sentencepiece_bpe(),
-        "sp-bpe": sentencepiece_model("bpe", byte_fallback=True),
-        "unigram": sentencepiece_model("unigram", byte_fallback=False),
+        "wordpiece": train("wordpiece", min_frequency=1),
+        "sentencepiece-bpe": train("sentencepiece-bpe", min_frequency=1, limit_alphabet=2000),
+        "sp-bpe": train("sp-bpe", character_coverage=1, byte_fallback=True),
+        "unigram": train("unigram", character_coverage=1),
         "tiktoken": ranks_of(byte_level),
         "ctrl": ctrl(),
         "canary": canary(),

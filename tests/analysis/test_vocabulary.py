@@ -55,6 +55,7 @@ def test_sizes():
         right["max_id"],
         1608,
     )
+    assert whisper.base == right["base"]
     assert whisper.parameters == 51_865 * 384
     assert frame["single_bytes"].tolist() == [256, 235]
 

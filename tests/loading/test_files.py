@@ -162,6 +162,10 @@ BROKEN = {
     "Line 3 of m": [File("v", b'{"a": 0}'), File("m", b"#version: 0.2\na b\na b c d\n")],
     "rank 255 is used twice": [File("r", ranks([*SINGLE_BYTES, b"ab"], [*range(256), 255]))],
     "byte 0x7a has no rank": [File("r", ranks([b for b in SINGLE_BYTES if b != b"z"]))],
+    "empty name": [
+        File("r", ranks(SINGLE_BYTES)),
+        File("tokenizer_config.json", b'{"special_tokens": [""]}'),
+    ],
     "Line 257 of r": [File("r", ranks(SINGLE_BYTES) + b"YW")],
     "Could not load t.json .*out of range": inline("upload-panics-1"),
     "Could not load t.json .*Precompiled": inline("upload-panics-2"),

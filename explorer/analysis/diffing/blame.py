@@ -3,9 +3,10 @@
 from collections.abc import Hashable
 from itertools import accumulate
 
+from explorer import limits
 from explorer.analysis.diffing.result import Stage
 from explorer.analysis.diffing.side import Side
-from explorer.trace import LONGEST_TEXT, Trace
+from explorer.trace import Trace
 
 
 def stage_at_fault(a: Side, b: Side, text: str) -> Stage:
@@ -14,7 +15,7 @@ def stage_at_fault(a: Side, b: Side, text: str) -> Stage:
         return "refusal"
     if meant[0] == meant[1]:
         return "numbering"
-    text = text[:LONGEST_TEXT]
+    text = text[: limits.TRACE_CHARACTERS]
     one, other = a.tokenizer.trace(text), b.tokenizer.trace(text)
     if _added(a, one).difference(meant[1]) or _added(b, other).difference(meant[0]):
         return "added tokens"

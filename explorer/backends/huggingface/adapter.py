@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tokenizers
 
-from explorer.backends.huggingface import spans, stages
+from explorer.backends.huggingface import presets, spans, stages
 from explorer.backends.huggingface.dropping import SymbolProbe, can_drop
 from explorer.backends.huggingface.spelling import Marks
 from explorer.backends.huggingface.tracing import Tracer
@@ -41,6 +41,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self._stored_frames = stages.frames(library.post_processor)
         library.post_processor = None
         self._library = library
+        self._base_size = library.get_vocab_size(with_added_tokens=False)
         self.added_tokens = [
             AddedToken(i, t.content, t.special, t.lstrip, t.rstrip, t.single_word, t.normalized)
             for i, t in sorted(library.get_added_tokens_decoder().items())
@@ -191,7 +192,10 @@ class HuggingFaceTokenizer(Tokenizer):
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         # With any other class, AutoTokenizer would put that class's own stages in the file's place.
         stated = {"tokenizer_class": "PreTrainedTokenizerFast"}
-        return {"tokenizer.json": self._whole_copy().to_str().encode()}, stated
+        whole = self._whole_copy().to_str()
+        is_preset = self._marks.space and self._normalizers == [{"type": "NFKC"}]
+        loose = presets.loose_files(whole) if is_preset else {}
+        return {"tokenizer.json": whole.encode(), **loose}, stated
 
     def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
         library = self._whole_copy()

@@ -1,10 +1,13 @@
 """Whole pipelines for vocabularies that come as loose files."""
 
+import json
 from collections.abc import Sequence
 
 import tokenizers
 from tokenizers import decoders, models, normalizers, pre_tokenizers, processors
 from tokenizers.implementations import SentencePieceBPETokenizer
+
+from explorer.saving import json_file
 
 Merges = list[tuple[str, str]]
 
@@ -31,6 +34,16 @@ def sentencepiece_bpe(
     return tokenizers.Tokenizer.from_str(
         SentencePieceBPETokenizer(vocab, merges, **options).to_str()
     )
+
+
+def loose_files(tokenizer_json: str) -> dict[str, bytes]:
+    """What `SentencePieceBPETokenizer.from_file` opens, if the model can be written that way."""
+    model = json.loads(tokenizer_json)["model"]
+    lines = [" ".join(pair) for pair in model.get("merges", ())]
+    if "merges" not in model or any(line.count(" ") > 1 or "\n" in line for line in lines):
+        return {}
+    merges = "".join(f"{line}\n" for line in ["#version: 0.2", *lines])
+    return {"vocab.json": json_file(model["vocab"]), "merges.txt": merges.encode()}
 
 
 def wordpiece(

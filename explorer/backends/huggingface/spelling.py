@@ -31,11 +31,9 @@ class Marks:
         self.space = _space_mark(steps)
         self.continuation: str = getattr(model, "continuing_subword_prefix", None) or ""
         self.word_end: str = getattr(model, "end_of_word_suffix", None) or ""
-        self.byte_fallback = (
-            model.token_to_id("<0xFF>") is not None
-            if isinstance(model, tokenizers.models.Unigram)
-            else getattr(model, "byte_fallback", False)
-        )
+        # Unigram does not show its flag, and Canary's file sets one but has no such pieces.
+        flagged = getattr(model, "byte_fallback", isinstance(model, tokenizers.models.Unigram))
+        self.byte_fallback = flagged and model.token_to_id("<0x80>") is not None
         whole_words = isinstance(model, tokenizers.models.WordLevel) or bool(self.continuation)
         self._starts_unmarked = whole_words and not (self.byte_level or self.space)
         self._added = {

@@ -24,7 +24,11 @@ def read_json(options: Options, file: File) -> Tokenizer:
         from explorer.backends.canary.converted import UnifiedJson
 
         return UnifiedJson(options.origin(), library)
-    return HuggingFaceTokenizer(options.origin(), library)
+    if not hasattr(library.model, "dropout"):
+        return HuggingFaceTokenizer(options.origin(), library)
+    if dropout := take_dropout(options):
+        library.model.dropout = dropout
+    return HuggingFaceTokenizer(options.origin(), library, keep_dropout=bool(dropout))
 
 
 def read_wordpiece(options: Options, file: File) -> Tokenizer:
@@ -56,6 +60,14 @@ def take_unk_token(options: Options, vocab: dict[str, int], usual: str, file: Fi
             "unknown token with the option unk_token."
         )
     return name
+
+
+def take_dropout(options: Options) -> float:
+    """Only the caller can ask for sampling: a file never does."""
+    dropout = options.take("dropout", 0.0, stated=0.0, kind=(int, float))
+    if not 0 <= dropout <= 1:
+        raise ExplorerError(f"The option dropout is {dropout}. Give a value from 0 to 1.")
+    return dropout
 
 
 def finish(options: Options, library: Any, inferred: Iterable[str]) -> Tokenizer:

@@ -9,7 +9,7 @@ from explorer.errors import ExplorerError
 from explorer.loading.config import extra_names
 from explorer.loading.files import File
 from explorer.loading.options import Options
-from explorer.loading.readers.huggingface import finish, take_unk_token
+from explorer.loading.readers.huggingface import finish, take_dropout, take_unk_token
 from explorer.tokenizer import Tokenizer
 
 FAMILIES = ("byte-bpe", "sentencepiece-bpe", "ctrl")
@@ -44,9 +44,6 @@ def read_pair(options: Options, vocab_file: File, merges_file: File) -> Tokenize
         )
         return finish(options, library, specials)
 
-    dropout = options.take("dropout", 0.0, kind=(int, float))
-    if not 0 <= dropout <= 1:
-        raise ExplorerError(f"The option dropout is {dropout}. Give a value from 0 to 1.")
     library = presets.sentencepiece_bpe(
         vocab,
         merges,
@@ -54,7 +51,7 @@ def read_pair(options: Options, vocab_file: File, merges_file: File) -> Tokenize
         replacement=options.take("replacement", "▁"),
         add_prefix_space=options.take("add_prefix_space", True),
         fuse_unk=options.take("fuse_unk", False),
-        dropout=dropout or None,
+        dropout=take_dropout(options) or None,
     )
     return finish(options, library, specials)
 

@@ -46,6 +46,8 @@ def read_ranks(options: Options, file: File) -> Tokenizer:
     )
     if not isinstance(specials, Mapping):
         specials = dict(zip(specials, range(max(ranks.values()) + 1, 2**32), strict=False))
+    if "" in specials:  # tiktoken would match it for ever.
+        raise ExplorerError(f"A special token of {file.name} has an empty name. Remove it.")
     if taken := set(specials.values()).intersection(ranks.values()):
         raise ExplorerError(
             f"Id {min(taken)} is both a rank in {file.name} and a special token. Give special "

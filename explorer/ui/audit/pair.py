@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.diffing import Diff, diff
 from explorer.analysis.diffing.result import By
@@ -30,7 +31,6 @@ EXAMPLES = {
     "XLM-R: .model and JSON": (f"sp:{_XLMR}", _XLMR, "pieces"),
 }
 _A, _B, _BY = "audit.a", "audit.b", "audit.by"
-_UPLOAD_MEGABYTES = 50
 _LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
 
 
@@ -112,7 +112,7 @@ def _own_text() -> str:
     uploads = st.file_uploader(
         "And each line of these UTF-8 files",
         accept_multiple_files=True,
-        max_upload_size=_UPLOAD_MEGABYTES,
+        max_upload_size=limits.DIFF_UPLOAD_BYTES // limits.MB,
         key="audit_files",
         width=380,
     )

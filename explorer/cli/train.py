@@ -1,0 +1,119 @@
+"""`tokenizer-explorer train`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from explorer import training
+from explorer.cli import output
+from explorer.cli.options import corpus_from, format_option, reading_options, tokenizers_option
+from explorer.loading import load_all
+from explorer.training import KINDS
+from explorer.training.micro import FIELD
+from explorer.training.trainer import summary
+
+_KINDS_HELP = "\n\n".join(
+    f"{name}: {kind.about} Size {kind.vocab_size}. Options: {', '.join(kind.options)}."
+    for name, kind in KINDS.items()
+)
+
+
+@click.command(epilog=_KINDS_HELP)
+@click.argument("paths", metavar="[CORPUS]...", nargs=-1)
+@click.option(
+    "-k",
+    "--kind",
+    type=click.Choice(list(KINDS)),
+    default="byte-bpe",
+    show_default=True,
+    metavar="KIND",
+    help="One of those below.",
+)
+@click.option(
+    "-s",
+    "--vocab-size",
+    "sizes",
+    type=int,
+    multiple=True,
+    help="The size to aim for. Repeat it to sweep over sizes.",
+)
+@click.option(
+    "-o", "--output", "folder", type=click.Path(path_type=Path), help="The folder to save it in."
+)
+@click.option("--overwrite", is_flag=True, help="Replace a tokenizer that is in that folder.")
+@click.option(
+    "--set",
+    "settings",
+    metavar="OPTION=VALUE",
+    multiple=True,
+    help="An option of the kind, such as byte_fallback=true. Repeat a list's for each item.",
+)
+@tokenizers_option(required=False)
+@format_option()
+@reading_options
+def train(
+    paths: tuple[str, ...],
+    kind: str,
+    sizes: tuple[int, ...],
+    folder: Path | None,
+    overwrite: bool,
+    settings: tuple[str, ...],
+    specs: tuple[str, ...],
+    style: str,
+    **reading: Any,
+) -> None:
+    """Train a tokenizer, or sweep over sizes.
+
+    With -t, a tenth of the corpus (2 MB at most) is held out, and the result is compared with
+    those tokenizers on it. For canary, name each language: en=english.txt de=german.txt.
+
+    \b
+    tokenizer-explorer train notes/ -s 8000 -o my-tokenizer -t o200k_base
+    tokenizer-explorer train notes/ -s 2000 -s 4000 -s 8000
+    """
+    import pandas as pd
+
+    if (len(sizes) > 1) == (folder is not None):
+        raise click.UsageError("Give -o FOLDER to train one tokenizer, or several -s to sweep.")
+    options, others = _options(kind, settings), load_all(list(specs)) if specs else []
+    if kind == "micro" and reading["field"] == "text":
+        reading["field"] = FIELD
+    corpus = corpus_from(paths, **reading)
+    if len(sizes) > 1:
+        output.write(training.sweep(corpus, kind, sizes, others, **options).to_frame(), style)
+        return
+
+    texts, held_out = training.split(corpus) if others else (corpus, {})
+    trained = training.train(texts, kind, *sizes, save_dir=folder, overwrite=overwrite, **options)
+    record = trained.describe()["training"] or {}
+    output.remark(summary(record) + f" Saved in {folder}." * ("documents" in record))
+    if others:
+        output.write(training.score(held_out, [trained, *others]), style)
+    else:
+        row = {"tokenizer": trained.name, "size": record["size"], "asked": record["asked"]}
+        output.write(pd.DataFrame([row]), style)
+
+
+def _options(kind: str, settings: tuple[str, ...]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for setting in settings:
+        name, _, text = setting.partition("=")
+        name = name.replace("-", "_")
+        if name not in KINDS[kind].options:
+            known = ", ".join(KINDS[kind].options)
+            raise click.UsageError(f"{kind} has no option {name}. Its options: {known}.")
+        default = KINDS[kind].options[name].default
+        if isinstance(default, list):
+            options.setdefault(name, []).append(text)
+        else:
+            options[name] = text if isinstance(default, str) else _literal(text)
+    return options
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text.lower() or "true")
+    except ValueError:
+        return text  # `train` refuses it, and says what it wants.

@@ -1,0 +1,72 @@
+"""A corpus on its way to a trainer, which runs in a process of its own."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from explorer import limits
+from explorer.corpus.plain import split_lines
+from explorer.errors import ExplorerError
+from explorer.progress import Progress
+from explorer.worker import Worker, fed
+
+Files = dict[str, bytes]
+
+_BATCH_CHARACTERS = 500_000
+_LONGEST_RUN = 2048
+
+
+class Feeder:
+    """Runs trainers on texts, and counts what they were given."""
+
+    def __init__(self, size: int | None, progress: Progress) -> None:
+        self.documents = self.bytes = 0
+        self._size, self._progress = size, progress
+
+    def run(
+        self,
+        trainer: Callable[..., Files],
+        texts: Iterable[str],
+        *arguments: Any,
+        what: str = "The corpus",
+    ) -> Files:
+        def tick(_: object) -> None:
+            self._progress(self.bytes, self._size and max(self._size, self.bytes))
+
+        remedy = "Try a smaller corpus or vocabulary, or other options."
+        with Worker("Training", remedy, limits.TRAINING_MEMORY_BYTES) as worker:
+            batches = self._batches(texts, what)
+            return worker.call(
+                trainer, *arguments, feed=batches, tick=tick, seconds=limits.TRAINING_SECONDS
+            )
+
+    def _batches(self, texts: Iterable[str], what: str) -> Iterator[list[str]]:
+        batch: list[str] = []
+        held, before = 0, self.documents
+        for text in texts:
+            if not text or text.isspace():
+                continue
+            self.documents += 1
+            self.bytes += len(text.encode())
+            batch += _without_long_runs(text) if len(text) > _LONGEST_RUN else [text]
+            held += len(text)
+            if held >= _BATCH_CHARACTERS:
+                yield batch
+                batch, held = [], 0
+        if self.documents == before:
+            raise ExplorerError(f"{what} has no text to train on. Check its files and its field.")
+        yield batch
+
+
+def fed_lines() -> Iterator[list[str]]:
+    """In the worker: the batches as lines, for trainers whose tokens cannot hold a line end."""
+    return ([line for text in batch for line in split_lines(text) if line] for batch in fed())
+
+
+def _without_long_runs(text: str) -> list[str]:
+    """Cut runs that have no space, as the time to train on a word grows with its square."""
+    cuts = [
+        end
+        for end in range(_LONGEST_RUN, len(text), _LONGEST_RUN)
+        if all(text.find(blank, end - _LONGEST_RUN, end) < 0 for blank in " \n")
+    ]
+    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]

@@ -1,0 +1,59 @@
+"""A sweep over vocabulary sizes, as a chart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+
+from explorer.training import Sweep
+from explorer.views.palette import short_labels, tokenizer_color
+
+_NEUTRAL = "#8591a3"
+
+
+def parts(sweep: Sweep) -> list[Any]:
+    return [sweep_chart(sweep), sweep.to_frame()]
+
+
+def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
+    """Held-out bytes per token against size. A point that loses much text is hollow, and says so."""
+    frame = sweep.to_frame()
+    names = list(dict.fromkeys([*among, *frame["tokenizer"][~frame["trained"]]]))
+    frame["tokenizer"] = frame["tokenizer"].replace(short_labels(names))
+    named = ~frame["trained"] | (frame["size"] == max(sweep.tokenizers))
+    frame["label"] = frame["tokenizer"].where(named, "") + frame["lossy"].map(
+        {True: " (loses text)", False: ""}
+    ).where(named, "")
+    base = alt.Chart(frame).encode(
+        x=alt.X(
+            "size:Q",
+            title="Vocabulary size",
+            scale=alt.Scale(type="log", padding=50),
+            axis=alt.Axis(format="~s", grid=False),
+        ),
+        y=alt.Y(
+            "bytes_per_token:Q",
+            title="Held-out bytes per token",
+            scale=alt.Scale(zero=False, padding=24),
+        ),
+        tooltip=[
+            "tokenizer:N",
+            alt.Tooltip("size:Q", format=","),
+            alt.Tooltip("bytes_per_token:Q", format=".3f"),
+            alt.Tooltip("lost:Q", format=".2%"),
+        ],
+    )
+    fill = alt.condition("datum.lossy", alt.value(0), alt.value(1))
+    ours, others = base.transform_filter("datum.trained"), base.transform_filter("!datum.trained")
+    color = tokenizer_color(names).legend(None)
+    return alt.layer(
+        ours.mark_line(color=_NEUTRAL),
+        ours.mark_point(color=_NEUTRAL, fill=_NEUTRAL, size=60, opacity=1).encode(fillOpacity=fill),
+        ours.mark_text(color=_NEUTRAL, dy=-13, fontWeight="bold").encode(text="label:N"),
+        others.mark_point(shape="diamond", size=130, opacity=1, filled=True, strokeWidth=2).encode(
+            color=color,
+            stroke=alt.Stroke("tokenizer:N", scale=color["scale"], legend=None),
+            fillOpacity=fill,
+        ),
+        others.mark_text(dy=-14).encode(text="label:N", color=color),
+    ).properties(height=340)
