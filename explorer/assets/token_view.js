@@ -407,13 +407,14 @@ class Panel {
     const [first, next] = token === undefined ? firsts.subarray(segment, segment + 2) : [token, token + 1];
     const role = this.role(segment);
     const note = role === "folded" ? "whitespace that has no token" : LEGEND[role]?.[1];
-    if (first === next) return [make("p", "", `${start}–${end}: ${note}`)];
+    const span = (from, to) => `${this.view.data.origin + from}–${this.view.data.origin + to}`;
+    if (first === next) return [make("p", "", `${span(start, end)}: ${note}`)];
     const table = make("table", "blanks", make("tr", "", ...["id", "piece", "bytes", "span", "kind"].map((name) => make("th", "", name))));
     for (let i = first; i < Math.min(next, first + 8); i++) {
       const own = bytes.subarray(byteBounds[entry[i]], byteBounds[entry[i] + 1]);
       const inHex = Array.from(own, (byte) => byte.toString(16).padStart(2, "0")).join(" ");
       const kind = this.view.data.kinds[this.entry(i, "kinds")];
-      const cells = [this.entry(i, "ids"), "", inHex, `${starts[i]}–${ends[i]}`, kind];
+      const cells = [this.entry(i, "ids"), "", inHex, span(starts[i], ends[i]), kind];
       const row = make("tr", "", ...cells.map((cell) => make("td", "", cell)));
       write(row.children[1], this.entry(i, "pieces"), { oneLine: true });
       table.append(row);
@@ -542,10 +543,11 @@ class TokenView {
   }
 
   select(spot) {
-    if (!spot || !this.data.selectable || this.data.partial) return;
+    if (!spot || !this.data.selectable) return;
     const { data } = spot.panel;
     const token = spot.token ?? data.firsts[spot.segment];
-    if (token < data.firsts[spot.segment + 1]) this.send("select", { tokenizer: data.name, token });
+    if (token === data.firsts[spot.segment + 1]) return;
+    this.send("select", { tokenizer: data.name, token: data.skipped + token });
   }
 
   draw(caret) {
@@ -611,7 +613,7 @@ class TokenView {
 
   /** Light a stretch everywhere and describe it. `source` is the element under the pointer. */
   point(spot, source) {
-    if (spot ? this.data.partial : !this.spot) return;
+    if (!spot && !this.spot) return;
     this.spot = spot;
     for (const panel of this.panels) {
       if (spot) panel.follow(spot, source ?? null);

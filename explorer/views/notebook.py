@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
 from explorer.display import Drawable
 from explorer.views import figures, tables
@@ -20,6 +21,8 @@ def to_html(value: Drawable) -> str:
 
 
 def _part(part: Any) -> str:
+    if isinstance(part, Markup):
+        return str(part)
     if isinstance(part, str):
         return f'<p style="white-space: pre-wrap">{html.escape(part)}</p>'
     if isinstance(part, pd.DataFrame):

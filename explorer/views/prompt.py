@@ -8,17 +8,18 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
+from markupsafe import Markup
+
 from explorer import assets
 from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.views.palette import COLORS
-from explorer.views.tables import for_display, visible
+from explorer.views.tables import visible
 
 SHOWN_TOKENS = 2000
 
 
 def parts(prompt: Prompt) -> list[Any]:
-    table = for_display(prompt.to_frame(), exact=("piece",))
-    return [f"{prompt.name}: {len(prompt):,} ids", *prompt.warnings, table]
+    return [f"{prompt.name}: {len(prompt):,} ids", *prompt.warnings, Markup(strip_html(prompt))]
 
 
 def strip_html(

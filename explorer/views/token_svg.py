@@ -15,7 +15,6 @@ from explorer.views.palette import colors, short_labels
 from explorer.views.tables import visible
 from explorer.views.token_view import panels_of
 
-_MOST_CHARACTERS = 20_000
 _CELL, _ROW, _GAP, _MARGIN = 8.5, 26, 2, 12
 _ALARM = "#c5282b"
 _OUTLINES = {
@@ -30,7 +29,9 @@ _INKS = {"dropped": _ALARM, "folded": "#888", "truncated": "#999"}
 
 def to_svg(value: Any, width: int) -> str:
     remedy = "Shorten the text, or export HTML."
-    limits.check(len(value.text), _MOST_CHARACTERS, "For a picture, the text", "characters", remedy)
+    limits.check(
+        len(value.text), limits.PICTURE_CHARACTERS, "For a picture, the text", "characters", remedy
+    )
     panels = panels_of(value)
     labels, shades = short_labels(list(panels)), colors(list(panels))
     drawn, y = [], _MARGIN

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.tokenizer import Tokenizer
 from explorer.ui.compare import live, why
-from explorer.ui.state import kept, last_result
+from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import download, downloads, show_table
 from explorer.views.palette import short_labels
 
@@ -17,6 +18,13 @@ def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
     compared = live.comparison(tokenizers, options)
     if not any(map(len, compared.tokenizations.values())):
         return
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.caption(
+            "Why was it cut here? Click a token, or press Enter on it, to see.", width="stretch"
+        )
+        download("View as HTML", compared.to_html, "tokens.html", "compare.html")
+        if len(compared.text) <= limits.PICTURE_CHARACTERS:
+            download("View as SVG", compared.to_svg, "tokens.svg", "compare.svg")
     why.draw(compared)
     aligned, ids = st.tabs(["Aligned", "Id table"], key="compare.tab", on_change="rerun")
     if aligned.open:
@@ -29,19 +37,17 @@ def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
 
 def _aligned(compared: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        column = st.segmented_control(
+        column = segmented(
             "Show",
             ["pieces", "ids"],
+            "compare.aligned",
             format_func=str.title,
-            required=True,
             label_visibility="collapsed",
-            **kept("compare.aligned", "pieces"),
         )
         only_disputed = st.toggle(
             "Only disagreements", width="stretch", **kept("compare.disputed", False)
         )
         downloads(lambda: compared.aligned(column), "aligned", "compare.aligned_file")
-        download("HTML", compared.to_html, "tokens.html", "compare.html")
     frame = last_result("compare.aligned", (compared, column), lambda: compared.aligned(column))
     shown = frame[~frame["agreed"]] if only_disputed else frame
     labels = short_labels(list(compared.tokenizations))

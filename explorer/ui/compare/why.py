@@ -24,8 +24,6 @@ def draw(compared: Comparison) -> None:
         if chosen := _chosen(compared):
             with st.container(border=True, key="compare.why"):
                 _explain(compared, *chosen)
-        else:
-            st.caption("Why was it cut here? Click a token, or press Enter on it, to see.")
 
 
 def _chosen(compared: Comparison) -> tuple[Tokenizer, int] | None:
