@@ -3,7 +3,7 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import click
 from explorer.corpus import Corpus, open_corpus
 from explorer.corpus.files import CorpusFile
 from explorer.corpus.reading import FORMATS, UNITS
+from explorer.errors import ExplorerError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -76,6 +77,12 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def fail_if_any(failures: Iterable[str]) -> None:
+    """After the results of the other tokenizers have been written."""
+    if message := " ".join(failures):
+        raise ExplorerError(message)
 
 
 def corpus_from(paths: Sequence[str], **reading: Any) -> Corpus:

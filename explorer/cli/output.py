@@ -25,6 +25,13 @@ def write(frame: pd.DataFrame, style: str, *, exact: tuple[str, ...] = ()) -> No
         click.echo(tables.FORMATS[style](frame), nl=style == "json")
 
 
+def stacked(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Frames by tokenizer as one, with the tokenizer in its first column."""
+    import pandas as pd
+
+    return pd.concat(frames, names=["tokenizer"]).reset_index(level=0)
+
+
 def say(text: str) -> None:
     """In UTF-8 whatever the locale, since tokens come in every script."""
     click.echo("\n".join(map(_printable, text.split("\n"))).encode())

@@ -1,0 +1,47 @@
+"""Compare every fast engine with the library, on real text and on every code point.
+
+python -m benchmarks.differential [MEGABYTES [TOKENIZER...]]
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from benchmarks.corpus import shards
+from explorer.backends.bulk import BulkEncoder
+from explorer.backends.bulk_arrays import Texts
+from explorer.corpus import documents
+from explorer.loading import load
+from tests.corpus.shapes import FAST_SHAPES, tokenizer_of
+
+
+def batches(megabytes: int) -> Iterator[list[str]]:
+    characters = [chr(point) for point in range(sys.maxunicode + 1) if not 0xD800 <= point < 0xE000]
+    # Planes 4 to 13 are unassigned, and the last two are for private use.
+    used = [c for c in characters if ord(c) >> 16 in (0, 1, 2, 3, 14)]
+    yield [f"a{c}b {c}{c} 1{c} !{c}'s e{c}\u0323" for c in used]
+    texts = (text for path in shards(megabytes) for text in documents(path))
+    while batch := list(islice(texts, 1000)):
+        yield batch
+
+
+def main(megabytes: str = "100", *names: str) -> None:
+    differing = 0
+    for name in names or FAST_SHAPES:
+        tokenizer = tokenizer_of(name) if name in FAST_SHAPES else load(name)
+        encoder, count, wrong = BulkEncoder(tokenizer), 0, []
+        for batch in batches(int(megabytes)):
+            ours = encoder.encode(Texts(batch)).ids
+            theirs = tokenizer.encode_batch(batch, parse_special=False)
+            wrong += [batch[i] for i, ids in enumerate(theirs) if not np.array_equal(ours[i], ids)]
+            count += len(batch)
+        examples = [ascii(text[:40]) for text in wrong[:3]]
+        print(f"{name}, {encoder.name}: {len(wrong)} of {count:,} differ", *examples, flush=True)
+        differing += len(wrong)
+    sys.exit(differing > 0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,98 @@
+"""Encoding many texts at once: the one place that chooses an engine faster than the library.
+
+Special tokens' names count as text. A fast engine serves only the shapes in `bulk_shapes`, and
+only after it has matched the library on some hard texts.
+"""
+
+import json
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Protocol
+
+import numpy as np
+
+from explorer.backends import bulk_shapes
+from explorer.backends.bulk_arrays import Encoded, Texts
+from explorer.backends.bulk_library import LibraryEngine
+from explorer.errors import ExplorerError, explained
+from explorer.saving import CONFIG
+from explorer.tokenizer import Tokenizer
+
+HARD_TEXTS = [
+    *("", " ", "a ", " a", "\n", "one  two   three \n\n  four\t\tfive\r\nsix \r\n", "price:  42"),
+    *("\t'sequential", "I'LL don't 'S ſ'ſ", "1234567 12.5 ½ ٣٤٥", "go 🦉! 👩‍👩‍👧 🇰🇷"),
+    *(
+        "a\0b \x01c \x04 d\x0be\x0c f\x1f g\x7f \x85h",
+        "a\xa0 b\u3000 c\u2028d\u200b e\ufeff \ufffd f",
+    ),
+    *("cafe\u0301 \u0301a Vie\u0323\u0302t \u1100\u1161\u11bc ﬁ İ ¨ ｶﾞ", "▁a ▁ Ġb ##c <0x41> a▁ b"),
+    *("토크나이저는 日本語、ภาษาไทย हिन्दी العربية Привет \U000f0000", "x" * 300 + " " * 70 + "y"),
+]
+
+
+class Engine(Protocol):
+    """It keeps tables between calls, so one thread uses it at a time."""
+
+    name: str
+
+    def encode(self, texts: Texts) -> Encoded: ...
+
+
+class EngineFailed(Exception):
+    """A fast engine broke down, or its ids were not the library's."""
+
+
+class BulkEncoder:
+    def __init__(self, tokenizer: Tokenizer, *, fast: bool = True) -> None:
+        self._library = LibraryEngine(tokenizer)
+        self._engine: Engine = self._library
+        if fast:
+            with suppress(ExplorerError), explained("No fast engine", ""):
+                self._engine = _fast_engine(tokenizer, self._library) or self._library
+            names = [token.piece for token in tokenizer.added_tokens]
+            try:
+                self.check([*HARD_TEXTS, "a" + " b ".join(names[:50]), "".join(names[-50:])])
+            except (EngineFailed, ExplorerError):
+                self._engine = self._library
+
+    @property
+    def name(self) -> str:
+        return self._engine.name
+
+    def encode(self, texts: Texts) -> Encoded:
+        if self._engine is self._library:
+            return self._library.encode(texts)
+        try:
+            with explained(f"{self.name} failed", ""):
+                return self._engine.encode(texts)
+        except ExplorerError as error:
+            raise EngineFailed(str(error)) from error
+
+    def check(self, strings: list[str]) -> None:
+        """Raise `EngineFailed` unless the engine gives the library's ids for these texts."""
+        if strings and self._engine is not self._library:
+            ours, theirs = self.encode(Texts(strings)).ids, self._library.ids(strings)
+            same = np.array_equal(ours.values, theirs.values)
+            if not same or not np.array_equal(ours.bounds, theirs.bounds):
+                raise EngineFailed(f"{self.name} gave other ids than {self._library.name}")
+
+
+def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
+    if library.name == "tiktoken" and find_spec("gigatoken"):
+        from explorer.backends.bulk_gigatoken import GigatokenEngine
+
+        files = tokenizer.files()
+        split = bulk_shapes.gigatoken_split(json.loads(files[CONFIG])["pattern"])
+        return GigatokenEngine(library, (files["tokenizer.tiktoken"], split)) if split else None
+    if library.name != "tokenizers":
+        return None
+    content = json.loads(tokenizer.files()["tokenizer.json"])
+    if bulk_shapes.suits_gigatoken(content) and find_spec("gigatoken"):
+        from explorer.backends.bulk_gigatoken import GigatokenEngine
+
+        return GigatokenEngine(library, content)
+    if cut := bulk_shapes.word_cut(content):
+        from explorer.backends.bulk_words import WordEngine
+
+        return WordEngine(library, cut)
+    return None

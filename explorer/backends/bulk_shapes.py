@@ -1,0 +1,106 @@
+"""The pipelines that a fast engine may serve. `benchmarks/differential.py` has tried each."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+from explorer import assets
+
+if TYPE_CHECKING:
+    from explorer.backends.bulk_words import Cut
+
+Content = dict[str, Any]
+"""What a `tokenizer.json` holds."""
+
+_LLAMA_3 = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+_QWEN_2 = _LLAMA_3.replace(r"\p{N}{1,3}", r"\p{N}")
+_BYTE_LEVEL = {
+    ("", "ByteLevel(False, True)"),
+    ("", "Digits(True) ByteLevel(False, True)"),
+    ("", f"Split({_LLAMA_3}, Isolated, False) ByteLevel(False, False)"),
+    ("NFC", f"Split({_QWEN_2}, Isolated, False) ByteLevel(False, False)"),
+}
+_METASPACE = "Metaspace(▁, always, True)"
+_SPLIT_INTO_WORDS: dict[tuple[str, str], Cut] = {
+    ("BertNormalizer", "BertPreTokenizer"): "before whitespace",
+    ("Precompiled", f"WhitespaceSplit {_METASPACE}"): "before whitespace",
+    ("Precompiled Strip(False, True) Replace( {2,}, ▁)", _METASPACE): "before a space",
+    ("NFKC", _METASPACE): "before a space",
+}
+_UNSPLIT_BPE: dict[tuple[str, str], Cut] = {
+    ("Replace( , ▁)", ""): "before a space",
+    ("Prepend(▁) Replace( , ▁)", ""): "around a space",
+}
+_SETTINGS = {
+    "ByteLevel": ("add_prefix_space", "use_regex"),
+    "Digits": ("individual_digits",),
+    "Metaspace": ("replacement", "prepend_scheme", "split"),
+    "Prepend": ("prepend",),
+    "Replace": ("pattern", "content"),
+    "Split": ("pattern", "behavior", "invert"),
+    "Strip": ("strip_left", "strip_right"),
+}
+_ENCODINGS = ("r50k_base", "cl100k_base", "o200k_base")
+
+
+def suits_gigatoken(content: Content) -> bool:
+    return _is_plain_bpe(content) and _has_plain_names(content) and _shape(content) in _BYTE_LEVEL
+
+
+def gigatoken_split(pattern: str) -> str | None:
+    """gigatoken's name for a tiktoken pattern."""
+    known = json.loads(assets.read("encodings.json")).values()
+    names = (each["name"] for each in known if each["pattern"] == pattern)
+    return next((name.removesuffix("_base") for name in names if name in _ENCODINGS), None)
+
+
+def word_cut(content: Content) -> Cut | None:
+    """Where texts can be cut without changing their ids, if anywhere."""
+    names = [token["content"] for token in content["added_tokens"] if not token["special"]]
+    if content["model"].get("dropout") or not _has_plain_names(content):
+        return None
+    if re.search(r"[^\s\0][\s▁]", "\0".join(names)):
+        return None
+    shape = _shape(content)
+    if cut := _SPLIT_INTO_WORDS.get(shape):
+        return cut
+    cut, model = _UNSPLIT_BPE.get(shape), content["model"]
+    if not cut or not _is_plain_bpe(content) or model["ignore_merges"] or "▁" not in model["vocab"]:
+        return None
+    joins_words = any("▁" in piece.lstrip("▁") for piece in model["vocab"])
+    return None if joins_words or (names and cut == "around a space") else cut
+
+
+def _is_plain_bpe(content: Content) -> bool:
+    model = content["model"]
+    extras = ("dropout", "continuing_subword_prefix", "end_of_word_suffix")
+    return model["type"] == "BPE" and not any(map(model.get, extras))
+
+
+def _has_plain_names(content: Content) -> bool:
+    return not any(
+        token["lstrip"] or token["rstrip"] or token["single_word"]
+        for token in content["added_tokens"]
+        if not token["special"]
+    )
+
+
+def _shape(content: Content) -> tuple[str, str]:
+    return _in_words(content["normalizer"]), _in_words(content["pre_tokenizer"])
+
+
+def _in_words(stage: Content | None) -> str:
+    if not stage:
+        return ""
+    if stage["type"] == "Sequence":
+        return " ".join(
+            map(_in_words, stage.get("normalizers") or stage.get("pretokenizers") or [])
+        )
+    values = [stage[name] for name in _SETTINGS.get(stage["type"], ())]
+    settings = [str(*value.values()) if isinstance(value, dict) else str(value) for value in values]
+    return stage["type"] + (f"({', '.join(settings)})" if settings else "")

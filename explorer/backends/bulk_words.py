@@ -1,0 +1,107 @@
+"""Bulk encoding that asks the tokenizer's library about each distinct word once."""
+
+import sys
+from functools import cache
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from explorer.backends.bulk_arrays import Encoded, Rows, Texts, no_values
+from explorer.backends.bulk_library import LibraryEngine
+from explorer.text import Ints, Mask, code_points
+
+Cut = Literal["before whitespace", "before a space", "around a space"]
+"""Where a pipeline's tokens are sure to end. The last is for one that adds a space to each text."""
+
+_KEPT_WORDS = 1_000_000
+_KEPT_BYTES = 20_000_000
+
+
+class WordEngine:
+    def __init__(self, library: LibraryEngine, cut: Cut) -> None:
+        self.name = f"{library.name}, each distinct word once"
+        self._library, self._cut = library, cut
+        self._words = _as_arrow(Texts([]).utf8)
+        self._ids = self._lost = no_values(0)
+        self._uses = np.zeros(0, np.int64)
+
+    def encode(self, texts: Texts) -> Encoded:
+        words, starts, firsts = self._split(texts)
+        rows = self._rows_of(words)
+        ids, lost = self._ids.take(rows), self._lost.take(rows)
+        in_text = starts - np.repeat(texts.utf8.bounds[:-1], np.diff(firsts))
+        offsets = lost.values + np.repeat(in_text, lost.lengths)
+        self._forget_rare_words()
+        return Encoded(Rows(ids.values, ids.bounds[firsts]), Rows(offsets, lost.bounds[firsts]))
+
+    def _split(self, texts: Texts) -> tuple[pa.Array, Ints, Ints]:
+        """The words, where each begins, and each text's first word."""
+        data, bounds = texts.utf8.values, texts.utf8.bounds
+        solid = _solid_bytes(texts)
+        cuts = np.zeros(len(data) + 1, bool)
+        gaps = data[1:] == ord(" ")
+        if self._cut == "before whitespace":
+            gaps |= data[1:] == ord("\n")
+        cuts[1:-1] = gaps & solid[:-1]
+        if self._cut != "around a space":
+            cuts[bounds] = True
+            edges = np.flatnonzero(cuts)
+            return _as_arrow(Rows(data, edges)), edges[:-1], edges.searchsorted(bounds)
+        cuts[:-1] &= np.append(solid[1:], False)[: len(data)]
+        cuts[bounds] = cuts[np.maximum(bounds - 1, 0)] = False
+        spaces = cuts.copy()
+        cuts[1:] |= spaces[:-1]
+        cuts[bounds] = True
+        edges = np.flatnonzero(cuts)
+        kept = np.flatnonzero(~spaces[edges[:-1]])
+        words = _as_arrow(Rows(data, edges)).take(_numbers(kept))
+        return words, edges[kept], edges[kept].searchsorted(bounds)
+
+    def _rows_of(self, words: pa.Array) -> Ints:
+        # Arrow numbers values as they first appear, so known words keep their rows.
+        known = len(self._words)
+        coded = pa.concat_arrays([self._words, words]).dictionary_encode()
+        self._words = coded.dictionary
+        new = self._library.encode(Texts(self._words[known:].to_pylist()), are_words=True)
+        self._ids, self._lost = self._ids + new.ids, self._lost + new.lost
+        rows = np.from_dlpack(coded.indices)[known:].astype(np.int64)
+        uses = np.bincount(rows, minlength=len(self._words))
+        uses[:known] += self._uses
+        self._uses = uses
+        return rows
+
+    def _forget_rare_words(self) -> None:
+        while len(self._words) > _KEPT_WORDS or self._words.nbytes > _KEPT_BYTES:
+            kept = np.argsort(-self._uses, kind="stable")[: len(self._words) // 2]
+            self._words, self._uses = self._words.take(_numbers(kept)), self._uses[kept] // 2
+            self._ids, self._lost = self._ids.take(kept), self._lost.take(kept)
+
+
+def _solid_bytes(texts: Texts) -> Mask:
+    """The first and last bytes of characters that no normaliser removes or turns into a space."""
+    data = texts.utf8.values
+    solid = (data > ord(" ")) & (data != 0x7F)
+    starts, points, sizes = texts.wide
+    soft = ~_letters_marks_and_numbers().take(points)
+    solid[starts[soft]] = solid[starts[soft] + sizes[soft] - 1] = False
+    return solid
+
+
+@cache
+def _letters_marks_and_numbers() -> Mask:
+    """Within the first plane; words that end in other characters just stay joined to the next."""
+    table = np.zeros(sys.maxunicode + 1, bool)
+    table[code_points(regex.sub(r"[^\p{L}\p{M}\p{N}]", "", "".join(map(chr, range(2**16)))))] = True
+    return table
+
+
+# `pa.array` would import pandas, which takes longer than a small corpus does.
+def _as_arrow(utf8: Rows) -> pa.Array:
+    buffers = pa.py_buffer(utf8.bounds), pa.py_buffer(utf8.values)
+    return pa.LargeStringArray.from_buffers(len(utf8), *buffers)
+
+
+def _numbers(values: Ints) -> pa.Array:
+    return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])

@@ -1,0 +1,69 @@
+"""`tokenizer-explorer measure`."""
+
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from explorer.cli import options, output
+from explorer.corpus.settings import Settings
+
+
+@click.command(short_help="Rank tokenizers on a corpus.")
+@click.argument("paths", nargs=-1)
+@options.tokenizers_option()
+@options.format_option("parquet", "markdown", "latex")
+@options.reading_options
+@click.option("--base", metavar="GROUP", help="What premiums are relative to.  [default: English]")
+@click.option(
+    "--parallel/--no-parallel",
+    default=None,
+    help="Whether the groups are translations, line for line.  [default: judge by lengths]",
+)
+@click.option(
+    "--context", default=Settings.context, show_default=True, help="A length limit, in tokens."
+)
+@click.option("--price", type=float, help="The price of a million tokens.")
+@click.option("--alpha", default=Settings.alpha, show_default=True, help="The Rényi order.")
+@click.option(
+    "--exact", is_flag=True, help="Count continued words and round trips on all documents."
+)
+@click.option("--seed", default=0, show_default=True, help="For samples and intervals.")
+@click.option(
+    "--fast/--no-fast", default=True, help="--no-fast uses only each tokenizer's own library."
+)
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Share the files among a Dask cluster's workers."
+)
+def measure(
+    paths: tuple[str, ...], specs: tuple[str, ...], style: str, scheduler: str | None, **given: Any
+) -> None:
+    """Measure tokenizers on files, folders or standard input.
+
+    Reads text, JSON Lines, CSV, TSV and Parquet, packed or not. NAME=PATH puts a path in a group.
+    The table has the main measures; csv, json and parquet have them all.
+
+    \b
+    tokenizer-explorer measure en.txt de.txt -t gpt-4o -t FacebookAI/xlm-roberta-base
+    tokenizer-explorer measure chats.jsonl.gz --field 'turns[].text' --group-by lang -t gpt2
+    """
+    from explorer.corpus import measuring, sharding
+    from explorer.loading import load_all
+    from explorer.views import report as views
+    from explorer.views import report_files
+
+    tokenizers = load_all(specs)
+    reading = {key: given.pop(key) for key in ("unit", "field", "group_by", "read_as", "quotes")}
+    corpus = options.corpus_from(paths, **reading)
+    with sharding.dask_client(scheduler) if scheduler else nullcontext() as executor:
+        report = measuring.measure(corpus, tokenizers, executor=executor, **given)
+    if style == "table":
+        groups = views.by_group(report, (*views.MAIN, "length_p50", "over_context"))
+        frames = map(output.aligned, (views.ranking(report), groups))
+        output.say("\n\n".join([views.verdict(report), *frames, ""]).removesuffix("\n"))
+        lossy = [views.LOSSY_NOTE] * bool(report.to_frame()["lossy"].any())
+        engines = [f"Ids of {name} come from {engine}." for name, engine in report.engines.items()]
+        output.say("\n".join(["Brackets hold 95% intervals.", *lossy, *report.notes, *engines]))
+    else:
+        click.echo(report_files.FORMATS[style][2](report), nl=style == "json")
+    options.fail_if_any(report.failures.values())

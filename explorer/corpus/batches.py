@@ -1,0 +1,105 @@
+"""Documents in batches, each document with a key that does not depend on how work is shared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer import limits
+from explorer.backends.bulk_arrays import Texts, bounds_of
+from explorer.corpus.reading import Reading
+from explorer.corpus.sources import Corpus, Source, group_of
+from explorer.text import Ints
+
+BATCH_CHARACTERS = 4 * limits.MB
+_BATCH_DOCUMENTS = 100_000
+# A key is a source's number times this, plus the document's number. The remainder of 389 starts
+# each source in another bootstrap bucket.
+_KEYS_A_SOURCE = 2**36 + 389
+
+
+class Run(NamedTuple):
+    """Documents that follow one another in one source and group."""
+
+    group: str
+    first_key: int
+    texts: list[str]
+    source: str
+    lines: Sequence[int]
+    blanks: int
+    progress: int
+    """Stored bytes of a file, or characters of an iterable."""
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """Sources are numbered within their group, so that line n of each language has one key."""
+
+    number: int
+    source: Source
+    reading: Reading
+
+    def runs(self) -> Iterator[Run]:
+        seen: Counter[str] = Counter()
+        position = 0
+        for chunk, reached in self.source.chunks(self.reading):
+            group = group_of(self.source, chunk)
+            key = self.number * _KEYS_A_SOURCE + seen[group]
+            progress = reached - position if reached else sum(map(len, chunk.texts))
+            yield Run(
+                group, key, chunk.texts, self.source.name, chunk.lines, chunk.blanks, progress
+            )
+            seen[group] += len(chunk.texts)
+            position = reached
+
+
+def numbered(corpus: Corpus) -> list[Numbered]:
+    seen: Counter[str | None] = Counter()
+    sources, reading = [], corpus.reading
+    for source in corpus.sources:
+        whole_file = reading.unit == "file" and source.format(reading) == "text"
+        series = None if whole_file and reading.group_by == "file" else source.group
+        sources.append(Numbered(seen[series], source, reading))
+        seen[series] += 1
+    return sources
+
+
+class Batch:
+    """Runs side by side, each group's together."""
+
+    def __init__(self, runs: list[Run]) -> None:
+        self.blanks = sum(run.blanks for run in runs)
+        self.progress = sum(run.progress for run in runs)
+        by_group = defaultdict(list)
+        for run in runs:
+            if run.texts:
+                by_group[run.group].append(run)
+        self._runs = [run for own in by_group.values() for run in own]
+        sizes = np.array([len(run.texts) for run in self._runs], np.int64)
+        self._firsts = bounds_of(sizes)
+        self.texts = Texts([text for run in self._runs for text in run.texts])
+        first_keys = np.array([run.first_key for run in self._runs], np.int64)
+        self.keys: Ints = np.repeat(first_keys - self._firsts[:-1], sizes) + np.arange(sizes.sum())
+        edges = self._firsts[bounds_of(np.array(list(map(len, by_group.values())), int))].tolist()
+        self.groups = {group: slice(*edges[i : i + 2]) for i, group in enumerate(by_group)}
+
+    def where(self, document: int) -> tuple[str, int]:
+        """A document's source and line."""
+        index = int(self._firsts.searchsorted(document, "right")) - 1
+        run = self._runs[index]
+        return run.source, run.lines[document - self._firsts[index]]
+
+
+def bundled(runs: Iterable[Run], characters: int = BATCH_CHARACTERS) -> Iterator[list[Run]]:
+    held: list[Run] = []
+    size = count = 0
+    for run in runs:
+        held.append(run)
+        size, count = size + sum(map(len, run.texts)), count + len(run.texts) + 1
+        if size >= characters or count >= _BATCH_DOCUMENTS:
+            yield held
+            held, size, count = [], 0, 0
+    if held:
+        yield held

@@ -1,0 +1,52 @@
+"""What takes spans or decoding, and so is counted on a sample unless asked otherwise."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.corpus.summaries import Adds, Top
+from explorer.placement import Placement, joined
+from explorer.text import ints, whitespace_mask
+from explorer.tokenizer import Tokenizer
+
+_LONGEST_WORD = 40
+
+
+@dataclass(frozen=True)
+class CloseTally(Adds):
+    documents: int = 0
+    bytes: int = 0
+    round_trips: int = 0
+    words: int = 0
+    continued: int = 0
+    fragmented: Top = field(default_factory=Top)
+
+
+def look_closely(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> CloseTally:
+    words: tuple = ()
+    if at_words:
+        cuts = [tokenizer.tokenize(text, parse_special=False) for text in texts]
+        starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        placed = (Placement(c.ids, c.starts, c.ends).moved(starts[i]) for i, c in enumerate(cuts))
+        words = _count_words(tokenizer, "\n".join(texts), joined(placed))
+        ids = [cut.ids for cut in cuts]
+    else:
+        ids = tokenizer.encode_batch(texts, parse_special=False)
+    round_trips = sum(tokenizer.decode(own) == text for own, text in zip(ids, texts, strict=True))
+    return CloseTally(len(texts), sum(len(text.encode()) for text in texts), round_trips, *words)
+
+
+def _count_words(tokenizer: Tokenizer, text: str, placed: Placement) -> tuple[int, int, Top]:
+    """The words, those that several tokens touch, and those that most do."""
+    ids, starts, ends, _ = placed
+    # SentencePiece gives a character's first bytes empty spans, just before it.
+    empty = np.flatnonzero(starts == ends)
+    tokens = tokenizer.vocabulary.lookup([ids[index] for index in empty])
+    ends[empty] += ints([token.kind == "byte" for token in tokens])
+    edges = np.flatnonzero(np.diff(whitespace_mask(text), prepend=True, append=True))
+    firsts, lasts = edges[0::2], edges[1::2]
+    pieces = starts.searchsorted(lasts) - np.sort(ends).searchsorted(firsts, "right")
+    split = (pieces > 1) & (lasts - firsts <= _LONGEST_WORD)
+    found = zip(*(column[split].tolist() for column in (pieces, firsts, lasts)), strict=True)
+    fragmented = Top() + Top(tuple((count, text[first:last]) for count, first, last in found))
+    return len(pieces), int((pieces > 1).sum()), fragmented

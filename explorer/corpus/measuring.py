@@ -1,0 +1,140 @@
+"""`measure`."""
+
+import os
+import pickle
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import IO, Any
+
+from explorer.corpus.batches import Numbered, Run, numbered
+from explorer.corpus.close_tally import look_closely
+from explorer.corpus.report import Report
+from explorer.corpus.scanning import Plan, Tallies, scan
+from explorer.corpus.settings import Settings
+from explorer.corpus.sharding import scan_shards
+from explorer.corpus.sources import open_corpus
+from explorer.corpus.text_tally import SAMPLE_BYTES
+from explorer.errors import ExplorerError, explained
+from explorer.loading import Spec, load_all
+from explorer.progress import Progress, progress_bar
+from explorer.tokenizer import Tokenizer
+
+_LEAST_SAMPLE_BYTES = 10_000
+
+
+def measure(
+    corpus: Any,
+    tokenizers: Spec,
+    *,
+    unit: str | None = None,
+    field: str = "text",
+    group_by: str | None = None,
+    read_as: str | None = None,
+    quotes: bool = True,
+    base: str | None = None,
+    parallel: bool | None = None,
+    context: int = Settings.context,
+    price: float | None = None,
+    alpha: float = Settings.alpha,
+    exact: bool = False,
+    seed: int = 0,
+    fast: bool = True,
+    executor: Any = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Measure tokenizers on a corpus, in one streaming pass.
+
+    `corpus` is a path, an iterable of texts or records, or a mapping from group to either. The
+    first five options are `Reading`'s and the next seven are `Settings`'. With `fast` off, every
+    id comes from the tokenizer's own library. `executor` is one from `concurrent.futures`, or a
+    Dask `Client`.
+
+    >>> measure(["Hello", "héllo"], "bytes").to_frame()[["documents", "bytes", "tokens"]]
+       documents  bytes  tokens
+    0          2     11      11
+    """
+    settings = Settings(base, parallel, context, price, alpha, exact, seed)
+    opened = open_corpus(
+        corpus, unit=unit, field=field, group_by=group_by, read_as=read_as, quotes=quotes
+    )
+    loaded = load_all(tokenizers)
+    sources = numbered(opened)
+    if base is not None and not opened.reading.group_column:
+        settings.base_among(list(dict.fromkeys(source.group for source in opened.sources)))
+    plan = Plan(seed, exact, frozenset() if fast else frozenset(each.name for each in loaded))
+    distrusted: dict[str, str] = {}
+    with ExitStack() as stack:
+        show = progress or stack.enter_context(progress_bar("Measuring"))
+        runs = _Replay(stack).runs if fast else Numbered.runs
+        done, size = 0, opened.size
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            show(done := done + amount, size)
+
+        while True:
+            if executor is None:
+                tallies = scan((run for s in sources for run in runs(s)), loaded, plan, advance)
+            else:
+                tallies = scan_shards(executor, sources, runs, loaded, plan, advance)
+            if not tallies.distrusted:
+                break
+            distrusted |= tallies.distrusted
+            plan, done = replace(plan, slow=plan.slow.union(distrusted)), 0
+    tallies.distrusted = distrusted
+
+    if not tallies.text:
+        raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
+    if not exact:
+        _look_at_samples(tallies, loaded)
+    if not (measured := [each for each in loaded if each.name not in tallies.failures]):
+        raise ExplorerError(tallies.failures[loaded[0].name])
+    return Report.of(tallies, measured, opened, settings)
+
+
+def _look_at_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
+    sizes = [int(text.bytes.sum()) for text in tallies.text.values()]
+    share = SAMPLE_BYTES if sum(sizes) <= SAMPLE_BYTES else SAMPLE_BYTES // 2 // len(sizes)
+    samples = {
+        g: text.passages(max(share, _LEAST_SAMPLE_BYTES)) for g, text in tallies.text.items()
+    }
+
+    def look(tokenizer: Tokenizer) -> None:
+        own = tallies.tokens[tokenizer.name]
+        try:
+            for group, texts in samples.items():
+                close = look_closely(tokenizer, texts, at_words=tallies.text[group].has_words)
+                own[group] = replace(own[group], close=close)
+        except ExplorerError as error:
+            tallies.failures[tokenizer.name] = str(error)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(look, [each for each in tokenizers if each.name not in tallies.failures]))
+
+
+class _Replay:
+    """A generator can be read only once, so its documents wait on disk in case of a second pass."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._begun: dict[int, tuple[IO[bytes], Iterator[Run]]] = {}
+
+    def runs(self, source: Numbered) -> Iterator[Run]:
+        if not isinstance(source.source.content, Iterator):
+            yield from source.runs()
+            return
+        if id(source) not in self._begun:
+            file = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            self._begun[id(source)] = file, source.runs()
+        kept, rest = self._begun[id(source)]
+        kept.seek(0)
+        with suppress(EOFError):
+            while True:
+                yield pickle.load(kept)
+        for run in rest:
+            with explained("Could not keep a copy of the texts", "Pass fast=False to need none."):
+                pickle.dump(run, kept)
+            yield run

@@ -1,0 +1,95 @@
+"""What a reader must know to trust a report, and to repeat it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from explorer.corpus.sources import Corpus
+from explorer.corpus.statistics import FEWEST_DOCUMENTS, RESAMPLES
+from explorer.corpus.text_tally import PASSAGE_BYTES
+from explorer.corpus.token_tally import PAIRS
+
+if TYPE_CHECKING:
+    from explorer.corpus.report import Report
+
+_LIBRARIES = ("tokenizer-explorer", "tokenizers", "sentencepiece", "tiktoken", "transformers")
+_UNITS = {
+    "file": "a file, or about 1 MB of a larger one",
+    "line": "a line, without its line end",
+    "paragraph": "a paragraph, without the blank lines around it",
+}
+
+
+def describe_corpus(corpus: Corpus) -> dict[str, Any]:
+    reading, sources = corpus.reading, corpus.sources
+    return {
+        **asdict(reading),
+        "formats": sorted({source.format(reading) for source in sources}),
+        "files": [{"name": file.name, "bytes": file.size} for file in corpus.files],
+        "left_out": list(corpus.left_out),
+    }
+
+
+def provenance(report: Report) -> dict[str, Any]:
+    libraries = _LIBRARIES + ("gigatoken",) * ("gigatoken" in str(report.engines.values()))
+    return {
+        "tokenizers": [
+            {key: each.describe()[key] for key in ("name", "source", "sha256", "options")}  # type: ignore[literal-required]
+            | {"engine": report.engines[each.name]}
+            for each in report.tokenizers
+        ],
+        "versions": {name: version(name) for name in libraries},
+        "corpus": report.corpus,
+        "settings": asdict(report.settings) | {"base": report.base, "resamples": RESAMPLES},
+        "notes": report.notes,
+    }
+
+
+def notes(report: Report) -> Iterator[str]:
+    tallies, corpus = report.tallies, report.corpus
+    kinds = {"text": _UNITS[corpus["unit"]], "items": "an item"}
+    units = dict.fromkeys(
+        kinds.get(kind, f"a value of {corpus['field']!r}") for kind in corpus["formats"]
+    )
+    yield f"A document is {', or '.join(units)}. Special tokens' names count as text."
+    if tallies.blanks:
+        yield f"Blank lines or empty values left out: {tallies.blanks:,}."
+    if corpus["left_out"]:
+        yield f"Left out as hidden or not text: {_listed(corpus['left_out'])}."
+    yield from _on_premiums(report)
+    texts = tallies.text.items()
+    if few := [group for group, text in texts if (text.documents > 0).sum() < FEWEST_DOCUMENTS]:
+        yield f"Fewer than {FEWEST_DOCUMENTS} documents, so no intervals: {_listed(few)}."
+    if unspaced := [group for group, text in texts if text.unspaced.any() and not text.has_words]:
+        yield f"Written without spaces, so no measures of words: {_listed(unspaced)}."
+    close = [own.close for own in tallies.tokens[report.names[0]].values()]
+    if sum(each.bytes for each in close) < sum(text.bytes.sum() for _, text in texts):
+        yield (
+            "Continued words, fragmented words and round trips come from a seeded sample of "
+            f"{sum(each.documents for each in close):,} documents, at most {PASSAGE_BYTES:,} "
+            "bytes of each. The exact option counts them all."
+        )
+    windows = (own.windows for name in report.names for own in tallies.tokens[name].values())
+    if any(len(sample.rows.values) >= PAIRS for sample in windows):
+        yield (
+            f"Bigram entropy comes from a seeded sample of {PAIRS:,} tokens a group, and is lower "
+            "than the whole corpus would give."
+        )
+    for name, cause in tallies.distrusted.items():
+        yield f"{name} was measured again with its own library: {cause.strip().rstrip('.')}."
+
+
+def _on_premiums(report: Report) -> Iterator[str]:
+    parallel, base = report.parallel_groups, report.base
+    if others := [group for group in report.groups if group not in (base, *parallel)]:
+        yield f"Not line for line with {base}, so no premium: {_listed(others)}."
+    few = report.tallies.text[base].documents.sum() < FEWEST_DOCUMENTS
+    if parallel and (few or report.settings.parallel):
+        yield f"Premiums take the groups to be translations of {base}; that was not checked."
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if names[8:] else "")

@@ -1,0 +1,195 @@
+"""What `measure` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from explorer.corpus import evidence, notes, ranking
+from explorer.corpus.measures import Entries, measures, with_interval
+from explorer.corpus.scanning import Tallies
+from explorer.corpus.settings import Settings, check_group
+from explorer.corpus.sources import Corpus
+from explorer.corpus.statistics import NO_INTERVAL, Bootstrap, gini, interval, looks_parallel
+from explorer.corpus.summaries import Counts
+from explorer.display import Drawable
+from explorer.errors import ExplorerError
+from explorer.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Drawable):
+    """Tallies, and the measures that follow from them. Where a group can be named, None is all."""
+
+    drawn_by = "report"
+
+    tallies: Tallies
+    tokenizers: list[Tokenizer]
+    entries: dict[str, Entries]
+    corpus: dict[str, Any]
+    settings: Settings
+
+    @classmethod
+    def of(
+        cls, tallies: Tallies, tokenizers: list[Tokenizer], corpus: Corpus, settings: Settings
+    ) -> Report:
+        groups = list(tallies.text)
+        settings.base_among(groups)
+        entries = {
+            each.name: Entries.seen(each, evidence.total(tallies, each.name, groups, "ids").keys)
+            for each in tokenizers
+        }
+        return cls(tallies, tokenizers, entries, notes.describe_corpus(corpus), settings)
+
+    def __repr__(self) -> str:
+        documents = sum(int(text.documents.sum()) for text in self.tallies.text.values())
+        return f"<Report on {documents:,} documents: {self.verdict()}>"
+
+    def with_settings(self, **changes: Any) -> Report:
+        """The same tallies under another `base`, `parallel`, `context`, `price` or `alpha`."""
+        if others := changes.keys() - {"base", "parallel", "context", "price", "alpha"}:
+            raise ExplorerError(f"{min(others)} cannot be changed afterwards. Pass it to measure.")
+        settings = replace(self.settings, **changes)
+        settings.base_among(self.groups)
+        return replace(self, settings=settings)
+
+    @property
+    def names(self) -> list[str]:
+        return [tokenizer.name for tokenizer in self.tokenizers]
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self.tallies.text)
+
+    @property
+    def base(self) -> str:
+        return self.settings.base_among(self.groups)
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """The tokenizers that could not be measured, and why."""
+        return dict(self.tallies.failures)
+
+    @property
+    def engines(self) -> dict[str, str]:
+        """What produced each tokenizer's ids."""
+        used = sorted(self.tallies.engines)
+        return {name: "; ".join(e for owner, e in used if owner == name) for name in self.names}
+
+    @property
+    def notes(self) -> list[str]:
+        """What a document is, what was left out and what was sampled."""
+        return list(notes.notes(self))
+
+    def provenance(self) -> dict[str, Any]:
+        """The tokenizers' hashes, the libraries' versions, the corpus and the settings."""
+        return notes.provenance(self)
+
+    @cached_property
+    def parallel_groups(self) -> list[str]:
+        """The base and its translations, or nothing if it has none."""
+        base, stated = self.tallies.text[self.base], self.settings.parallel
+        groups = [
+            group
+            for group, text in self.tallies.text.items()
+            if text.documents.sum() == base.documents.sum()
+            and (looks_parallel(base, text) if stated is None else stated)
+        ]
+        return groups if len(groups) > 1 else []
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a tokenizer and group. `x_low` and `x_high` are the 95% interval of `x`."""
+        return _frame(self._rows)
+
+    def ranking(self, group: str | None = None) -> pd.DataFrame:
+        """A row a tokenizer, fewest tokens first. One that loses text has no `rank`."""
+        rows = [row | self._gini(row["tokenizer"]) for row in self._ranked(group)]
+        return _frame(rows).astype({"rank": "Int64"})
+
+    def verdict(self, group: str | None = None, labels: Mapping[str, str] | None = None) -> str:
+        """Whether the best two really differ, and who is not ranked."""
+        return ranking.verdict(self._ranked(group), labels or {name: name for name in self.names})
+
+    def worst_documents(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
+        """Those with the most tokens for their size."""
+        rows = evidence.documents(*self._about(tokenizer, group), "worst")
+        return _frame(rows, evidence.DOCUMENT_COLUMNS)
+
+    def longest_documents(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
+        rows = evidence.documents(*self._about(tokenizer, group), "longest")
+        return _frame(rows, evidence.DOCUMENT_COLUMNS)
+
+    def fragmented_words(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
+        return _frame(evidence.words(*self._about(tokenizer, group)), evidence.WORD_COLUMNS)
+
+    def lost_characters(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
+        rows = evidence.characters(*self._about(tokenizer, group))
+        return _frame(rows, evidence.CHARACTER_COLUMNS)
+
+    def commonest_tokens(
+        self, tokenizer: str, group: str | None = None, limit: int | None = 100
+    ) -> pd.DataFrame:
+        found = dict(islice(evidence.commonest(self.id_counts(tokenizer, group)), limit))
+        tokens = self.tokenizers[self.names.index(tokenizer)].vocabulary.lookup(list(found))
+        rows = ((t.id, t.piece, t.bytes, found[t.id]) for t in tokens)
+        return _frame(rows, ["id", "piece", "bytes", "count"])
+
+    def id_counts(self, tokenizer: str, group: str | None = None) -> Counts:
+        return evidence.total(*self._about(tokenizer, group), "ids")
+
+    def length_counts(self, tokenizer: str, group: str | None = None) -> Counts:
+        """How many documents have each number of tokens."""
+        return evidence.total(*self._about(tokenizer, group), "lengths")
+
+    def _about(self, tokenizer: str, group: str | None) -> tuple[Tallies, str, list[str]]:
+        if tokenizer not in self.names:
+            raise ExplorerError(f"{tokenizer!r} was not measured. Use one of: {self.names}.")
+        return self.tallies, tokenizer, self._chosen(group)
+
+    def _chosen(self, group: str | None) -> list[str]:
+        return self.groups if group is None else [check_group(group, self.groups)]
+
+    def _ranked(self, group: str | None) -> list[ranking.Row]:
+        return ranking.rank(self.tallies, self.names, self._chosen(group), self.settings)
+
+    @cached_property
+    def _rows(self) -> list[dict[str, Any]]:
+        return [
+            {"tokenizer": name, "group": group}
+            | measures(text, self.tallies.tokens[name][group], self.entries[name], self.settings)
+            | self._premium(name, group)
+            for name in self.names
+            for group, text in self.tallies.text.items()
+        ]
+
+    @cached_property
+    def _lines(self) -> Bootstrap:
+        """Draws a line in every language at once."""
+        tallies = [self.tallies.text[group] for group in self.parallel_groups]
+        in_step = all(np.array_equal(t.documents, tallies[0].documents) for t in tallies)
+        return Bootstrap(tallies[0].documents * in_step, self.settings.seed)
+
+    def _premium(self, name: str, group: str) -> dict[str, float]:
+        own = self.tallies.tokens[name]
+        if group not in self.parallel_groups:
+            return with_interval("premium", NO_INTERVAL)
+        return with_interval("premium", self._lines.ratio(own[group].tokens, own[self.base].tokens))
+
+    def _gini(self, name: str) -> dict[str, float]:
+        own = self.tallies.tokens[name]
+        costs = [self._lines.sums(own[group].tokens) for group in self.parallel_groups]
+        return with_interval("gini", interval(gini(np.array(costs))) if costs else NO_INTERVAL)
+
+
+def _frame(rows: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), columns=columns)

@@ -1,0 +1,140 @@
+"""One streaming pass over documents, which fills tallies that add up."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from explorer import limits
+from explorer.backends.bulk import BulkEncoder, EngineFailed
+from explorer.corpus.batches import Batch, Run, bundled
+from explorer.corpus.close_tally import look_closely
+from explorer.corpus.text_tally import TextTally, tally_text
+from explorer.corpus.token_tally import TokenTally, tally_tokens
+from explorer.errors import ExplorerError
+from explorer.tokenizer import Tokenizer
+
+GROUPS = 1000
+FAST_FROM_BYTES = 250_000
+"""Below this, setting up a fast engine takes longer than it saves."""
+_CHECKED_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 0
+    exact: bool = False
+    slow: frozenset[str] = frozenset()
+    """The tokenizers that must use their own library."""
+
+
+@dataclass
+class Tallies:
+    text: dict[str, TextTally] = field(default_factory=dict)
+    """By group."""
+    tokens: dict[str, dict[str, TokenTally]] = field(default_factory=lambda: defaultdict(dict))
+    """By tokenizer, then by group."""
+    blanks: int = 0
+    engines: set[tuple[str, str]] = field(default_factory=set)
+    failures: dict[str, str] = field(default_factory=dict)
+    """Why a tokenizer could not be measured."""
+    distrusted: dict[str, str] = field(default_factory=dict)
+    """Why a tokenizer's fast engine must not be used."""
+
+    def add(self, other: Tallies) -> None:
+        _add_each(self.text, other.text)
+        _check_groups(len(self.text))
+        for name, groups in other.tokens.items():
+            _add_each(self.tokens[name], groups)
+        self.blanks += other.blanks
+        self.engines |= other.engines
+        self.failures |= other.failures
+        self.distrusted |= other.distrusted
+
+
+def scan(
+    runs: Iterable[Run],
+    tokenizers: Sequence[Tokenizer],
+    plan: Plan,
+    advance: Callable[[int], None] = lambda amount: None,
+) -> Tallies:
+    """Each tokenizer works in a thread, while the caller's reads and counts the next batch."""
+    tallies = Tallies()
+    counters = [_Counter(tokenizer, plan, tallies) for tokenizer in tokenizers]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        busy: list[Future[None]] = []
+        pending = 0
+
+        def wait() -> None:
+            for work in busy:
+                work.result()
+            advance(pending)
+
+        for batch in map(Batch, bundled(runs)):
+            _check_groups(len(tallies.text.keys() | batch.groups))
+            tallies.blanks += batch.blanks
+            if batch.groups:
+                _add_each(tallies.text, tally_text(batch, plan.seed, tallies.text))
+            wait()
+            if tallies.distrusted or len(tallies.failures) == len(counters):
+                return tallies
+            busy = [pool.submit(counter.count, batch) for counter in counters if batch.groups]
+            pending = batch.progress
+        wait()
+        share = _CHECKED_BYTES // max(1, len(tallies.text))
+        sample = [text for tally in tallies.text.values() for text in tally.passages(share)]
+        list(pool.map(lambda counter: counter.check(sample), counters))
+    return tallies
+
+
+class _Counter:
+    """Counts for one tokenizer. What goes wrong is noted, so that the others carry on."""
+
+    def __init__(self, tokenizer: Tokenizer, plan: Plan, tallies: Tallies) -> None:
+        self._tokenizer, self._plan, self._tallies = tokenizer, plan, tallies
+        self._own = tallies.tokens[tokenizer.name]
+        self._encoder: BulkEncoder | None = None
+
+    def count(self, batch: Batch) -> None:
+        self._guarded(lambda: self._count(batch))
+
+    def check(self, texts: list[str]) -> None:
+        if encoder := self._encoder:
+            self._guarded(lambda: encoder.check(texts))
+
+    def _count(self, batch: Batch) -> None:
+        tokenizer, plan = self._tokenizer, self._plan
+        if not self._encoder:
+            large = len(batch.texts.utf8.values) >= FAST_FROM_BYTES
+            self._encoder = BulkEncoder(tokenizer, fast=large and tokenizer.name not in plan.slow)
+            self._tallies.engines.add((tokenizer.name, self._encoder.name))
+        counted = tally_tokens(batch, self._encoder.encode(batch.texts), plan.seed, self._own)
+        if plan.exact:
+            for group, own in batch.groups.items():
+                close = look_closely(tokenizer, batch.texts.strings[own])
+                counted[group] = replace(counted[group], close=close)
+        _add_each(self._own, counted)
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        name = self._tokenizer.name
+        try:
+            if name not in self._tallies.failures:
+                work()
+        except ExplorerError as error:
+            self._tallies.failures[name] = str(error)
+        except EngineFailed as error:
+            self._tallies.distrusted[name] = str(error)
+
+
+def _add_each(total: dict[str, Any], more: Mapping[str, Any]) -> None:
+    for key, tally in more.items():
+        total[key] = total[key] + tally if key in total else tally
+
+
+def _check_groups(count: int) -> None:
+    remedy = "Group by something with fewer values."
+    limits.check(count, GROUPS, "This corpus", "groups or more", remedy)

@@ -1,0 +1,135 @@
+"""The same pass, shared among an executor's workers."""
+
+from __future__ import annotations
+
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer import limits
+from explorer.corpus.batches import Numbered, Run, bundled
+from explorer.corpus.files import CorpusFile, Upload
+from explorer.corpus.scanning import Plan, Tallies, scan
+from explorer.errors import ExplorerError, explained
+from explorer.loading import load
+from explorer.loading.files import File
+from explorer.tokenizer import Tokenizer
+
+_SHARD_BYTES = 256 * limits.MB
+_SHARDS_WANTED = 16
+_CARRIED_CHARACTERS = 16 * limits.MB
+_SHARDS_AT_ONCE = 256
+_CARRYING_AT_ONCE = 16
+
+Runs = Callable[[Numbered], Iterable[Run]]
+
+
+@dataclass(frozen=True)
+class _Shard:
+    """Files for a worker to open, or documents that travel to it."""
+
+    files: list[Numbered] = field(default_factory=list)
+    carried: list[Run] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return sum(map(_size, self.files)) + sum(run.progress for run in self.carried)
+
+
+@dataclass(frozen=True)
+class _Packed:
+    """A tokenizer as its files, so that a worker needs neither the Hub nor the caller's disk."""
+
+    name: str
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer) -> _Packed:
+        files = {name: zlib.compress(data, 1) for name, data in tokenizer.files().items()}
+        return cls(tokenizer.name, files)
+
+    def unpacked(self) -> Tokenizer:
+        files = [File(name, zlib.decompress(data)) for name, data in self.files.items()]
+        return load(files).renamed(self.name)
+
+
+def scan_shards(
+    executor: Any,
+    sources: Sequence[Numbered],
+    runs: Runs,
+    tokenizers: Sequence[Tokenizer],
+    plan: Plan,
+    advance: Callable[[int], None],
+) -> Tallies:
+    if hasattr(executor, "get_executor"):  # A Dask client.
+        executor = executor.get_executor(pure=False)
+    if not hasattr(executor, "submit"):
+        raise ExplorerError("The executor must be from concurrent.futures, or a Dask Client.")
+    packed = list(map(_Packed.of, tokenizers))
+    total = Tallies()
+    waiting: deque[tuple[Future[Tallies], int]] = deque()
+
+    def collect() -> None:
+        future, size = waiting.popleft()
+        with explained("A worker failed", "Check that each has this package and sees the files."):
+            total.add(future.result())
+        advance(size)
+
+    try:
+        for shard in _shards(sources, runs):
+            waiting.append((executor.submit(_scan_shard, shard, packed, plan), shard.size))
+            while len(waiting) >= (_CARRYING_AT_ONCE if shard.carried else _SHARDS_AT_ONCE):
+                collect()
+        while waiting:
+            collect()
+    finally:
+        for future, _ in waiting:
+            future.cancel()
+    return total
+
+
+def _scan_shard(shard: _Shard, packed: list[_Packed], plan: Plan) -> Tallies:
+    runs = shard.carried or (run for file in shard.files for run in file.runs())
+    return scan(runs, [each.unpacked() for each in packed], plan)
+
+
+def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
+    """In the corpus's order, so that groups come out in the same order as in one process."""
+    wanted = min(_SHARD_BYTES, sum(map(_size, sources)) // _SHARDS_WANTED)
+    files: list[Numbered] = []
+    size = 0
+    for source in sources:
+        content = source.source.content
+        on_disk = isinstance(content, CorpusFile) and not isinstance(content.content, Upload)
+        if on_disk:
+            files.append(source)
+            size += _size(source)
+        if files and (size >= wanted or not on_disk):
+            yield _Shard(files)
+            files, size = [], 0
+        if not on_disk:
+            yield from (_Shard(carried=held) for held in bundled(runs(source), _CARRIED_CHARACTERS))
+    if files:
+        yield _Shard(files)
+
+
+def _size(source: Numbered) -> int:
+    content = source.source.content
+    return content.size if isinstance(content, CorpusFile) else 0
+
+
+@contextmanager
+def dask_client(address: str) -> Iterator[Any]:
+    """A connection to a Dask scheduler."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ExplorerError("A scheduler needs Dask. Install tokenizer-explorer[dask].") from error
+    with explained(f"Could not reach a Dask scheduler at {address}", "Check the address."):
+        client = Client(address, timeout=10, set_as_default=False)
+    with client:
+        yield client

@@ -1,0 +1,125 @@
+"""Formulas over tallies. One that has no data gives NaN, never 0."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.backends.bulk_arrays import Rows
+from explorer.corpus.summaries import Counts
+from explorer.corpus.text_tally import TextTally
+from explorer.text import Ints
+
+RESAMPLES = 1000
+FEWEST_DOCUMENTS = 10
+_LEAST_CORRELATION = 0.6
+_MOST_SPREAD = 0.25
+_TOO_LONG_TO_COMPARE = 100_000
+
+Interval = tuple[float, float, float]
+"""An estimate, and the ends of its 95% interval."""
+NO_INTERVAL: Interval = (math.nan, math.nan, math.nan)
+
+
+def ratio(top: float, bottom: float) -> float:
+    return float(top / bottom) if bottom else math.nan
+
+
+class Bootstrap:
+    """The same draws of buckets for every quantity, which makes comparisons paired."""
+
+    def __init__(self, documents: Ints, seed: int) -> None:
+        self._filled = np.flatnonzero(documents)
+        self._seed = seed
+
+    def sums(self, by_bucket: Ints) -> NDArray:
+        """The true sum, and then the sum in each resample if there are enough documents."""
+        total = np.array([by_bucket.sum()], float)
+        if len(self._filled) < FEWEST_DOCUMENTS:
+            return total
+        return np.append(total, _draws(len(self._filled), self._seed) @ by_bucket[self._filled])
+
+    def ratio(self, top: Ints, bottom: Ints) -> Interval:
+        with np.errstate(all="ignore"):
+            return interval(self.sums(top) / self.sums(bottom))
+
+
+def interval(values: NDArray) -> Interval:
+    """Of an estimate followed by its resamples."""
+    if not np.isfinite(values[0]):
+        return NO_INTERVAL
+    if len(values) == 1 or not np.isfinite(values).all():
+        return float(values[0]), math.nan, math.nan
+    ranked, tail = np.sort(values[1:]), RESAMPLES // 40
+    return float(values[0]), float(ranked[tail - 1]), float(ranked[-tail])
+
+
+@lru_cache(4)
+def _draws(buckets: int, seed: int) -> NDArray:
+    """How many times each resample holds each bucket."""
+    picks = np.random.default_rng(seed).integers(buckets, size=(RESAMPLES, buckets))
+    picks += np.arange(RESAMPLES)[:, None] * buckets
+    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
+
+
+def entropy(counts: NDArray, alpha: float = 1) -> float:
+    """Rényi's, in bits. At order 1 it is Shannon's.
+
+    >>> entropy(np.array([1, 1, 2]))
+    1.5
+    """
+    if not counts.sum():
+        return math.nan
+    shares = counts / counts.sum()
+    if alpha == 1:
+        return float(-(shares * np.log2(shares)).sum()) + 0.0
+    most = shares.max()  # Taken out of the sum, which would underflow at a high order.
+    return float((alpha * np.log2(most) + np.log2(((shares / most) ** alpha).sum())) / (1 - alpha))
+
+
+def bigram_entropy(windows: Rows) -> float:
+    """Of the next token given this one."""
+    inside = np.ones(len(windows.values), bool)
+    inside[windows.bounds[1:] - 1] = False
+    firsts = np.flatnonzero(inside)
+    pairs = windows.values[firsts].astype(np.uint64) << np.uint64(32) | windows.values[firsts + 1]
+    joint = np.unique(pairs, return_counts=True)[1]
+    return entropy(joint) - entropy(Counts.of(windows.values[firsts]).counts)
+
+
+def gini(costs: NDArray) -> NDArray:
+    """Over the first axis.
+
+    >>> float(gini(np.array([1.0, 3.0])))
+    0.25
+    """
+    size = len(costs)
+    with np.errstate(all="ignore"):
+        return (
+            (2 * np.arange(size) - size + 1) @ np.sort(costs, axis=0) / (size * costs.sum(axis=0))
+        )
+
+
+def percentile(lengths: Counts, share: float) -> int:
+    """The least length that this share of the documents does not pass."""
+    reached = np.cumsum(lengths.counts)
+    return int(lengths.keys[reached.searchsorted(share * reached[-1] - 1e-9)])
+
+
+def looks_parallel(a: TextTally, b: TextTally) -> bool:
+    """Whether nothing speaks against two groups being translations, document for document.
+
+    The lengths of translations keep one ratio, more or less, or at least rise and fall together.
+    """
+    filled = a.documents > 0
+    documents = a.documents[filled]
+    if len(documents) < FEWEST_DOCUMENTS or a.bytes.sum() > _TOO_LONG_TO_COMPARE * documents.sum():
+        return bool(a.line_breaks.sum() == b.line_breaks.sum())
+    if not np.array_equal(a.documents, b.documents):
+        return False
+    first, second = (np.log1p(tally.characters[filled] / documents) for tally in (a, b))
+    if np.std(first - second) * math.sqrt(documents.mean()) <= _MOST_SPREAD:
+        return True
+    varied = np.ptp(first) and np.ptp(second)
+    return bool(varied and np.corrcoef(first, second)[0, 1] >= _LEAST_CORRELATION)

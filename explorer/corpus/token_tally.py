@@ -1,0 +1,107 @@
+"""What is counted of one tokenizer's tokens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.backends.bulk_arrays import Encoded, Rows, bounds_of
+from explorer.corpus.batches import Batch
+from explorer.corpus.close_tally import CloseTally
+from explorer.corpus.summaries import EVIDENCE, Adds, Counts, Examples, Sample, Top, scrambled
+from explorer.corpus.text_tally import by_bucket
+from explorer.text import Ints
+
+PAIRS = 500_000
+EXCERPT_CHARACTERS = 2000
+_PAIRS_A_WINDOW = 256
+_SHORTEST_TELLING_BYTES = 20
+_CONTEXT_BYTES = 40
+
+
+class Document(NamedTuple):
+    score: float
+    earliness: int
+    source: str
+    line: int
+    tokens: int
+    bytes: int
+    text: str
+
+
+@dataclass(frozen=True)
+class TokenTally(Adds):
+    """Of one tokenizer on one group. `tokens` and `lost` have a sum for each bootstrap bucket."""
+
+    tokens: Ints
+    lost: Ints
+    ids: Counts
+    lengths: Counts
+    lost_characters: Counts
+    lost_examples: Examples
+    windows: Sample
+    """Stretches of ids, for bigrams."""
+    worst: Top
+    longest: Top
+    close: CloseTally
+
+
+def tally_tokens(
+    batch: Batch, encoded: Encoded, seed: int, so_far: Mapping[str, TokenTally]
+) -> dict[str, TokenTally]:
+    def tally(own: slice, before: TokenTally | None) -> TokenTally:
+        ids, lost = (rows.part(own.start, own.stop) for rows in encoded)
+        keys, utf8 = batch.keys[own], batch.texts.utf8
+        rows = own.start + np.repeat(np.arange(len(lost)), lost.lengths)
+        points = batch.texts.code_points_at(utf8.bounds[rows] + lost.values)
+        # A document of a few bytes always looks costly, and shows nothing.
+        cost = ids.lengths / np.maximum(utf8.lengths[own], _SHORTEST_TELLING_BYTES)
+        return TokenTally(
+            by_bucket(keys, ids.lengths),
+            by_bucket(keys, lost.lengths),
+            Counts.of(ids.values),
+            Counts.of(ids.lengths),
+            Counts.of(points),
+            _examples(batch, points, rows, lost.values),
+            _windows(ids, scrambled(keys, np.uint64(seed)), before),
+            _top(batch, own, ids, cost),
+            _top(batch, own, ids, ids.lengths),
+            CloseTally(),
+        )
+
+    return {group: tally(own, so_far.get(group)) for group, own in batch.groups.items()}
+
+
+def _top(batch: Batch, own: slice, ids: Rows, scores: NDArray) -> Top:
+    def document(row: int) -> Document:
+        index = own.start + row
+        text, size = batch.texts.strings[index], len(batch.texts.encoded[index])
+        rank = float(scores[row]), -int(batch.keys[index])
+        return Document(*rank, *batch.where(index), len(ids[row]), size, text[:EXCERPT_CHARACTERS])
+
+    return Top(tuple(map(document, np.lexsort((batch.keys[own], -scores))[:EVIDENCE].tolist())))
+
+
+def _examples(batch: Batch, points: NDArray, rows: Ints, offsets: NDArray) -> Examples:
+    found = {}
+    for point, first in zip(*np.unique(points, return_index=True), strict=True):
+        data, at = batch.texts.encoded[rows[first]], int(offsets[first])
+        around = data[max(0, at - _CONTEXT_BYTES) : at + _CONTEXT_BYTES].decode(errors="ignore")
+        found[int(point)] = int(batch.keys[rows[first]]), around
+    return Examples(found)
+
+
+def _windows(ids: Rows, lots: NDArray, before: TokenTally | None) -> Sample:
+    """Windows overlap by one token, so each pair of neighbours is in exactly one."""
+    counts = -(-np.maximum(ids.lengths - 1, 0) // _PAIRS_A_WINDOW)
+    rows = np.repeat(np.arange(len(ids)), counts)
+    numbers = np.arange(len(rows)) - bounds_of(counts)[rows]
+    lots = scrambled(numbers, lots[rows])
+    if before:
+        hopeful = lots <= before.windows.cutoff
+        rows, numbers, lots = rows[hopeful], numbers[hopeful], lots[hopeful]
+    starts = ids.bounds[rows] + numbers * _PAIRS_A_WINDOW
+    lengths = np.minimum(ids.bounds[rows + 1] - starts, _PAIRS_A_WINDOW + 1)
+    return Sample.draw(lots, ids.values, starts, lengths, PAIRS)

@@ -1,0 +1,15 @@
+"""Which tokenizer suits a corpus, and by how much."""
+
+from explorer.ui import selection
+from explorer.ui.corpus import results, running
+from explorer.ui.corpus.source import pick_corpus
+from explorer.ui.page import Page
+
+page = Page("corpus", "Corpus", "Find which tokenizer suits your text, and by how much.")
+tokenizers = selection.require_tokenizers()
+picked = pick_corpus("corpus")
+report = running.measured(picked, tokenizers) if picked else None
+if report:
+    report = results.draw(report)
+
+page.python(lambda: results.python(picked, report))

@@ -1,0 +1,93 @@
+"""The documents, words and characters behind a figure, each of which opens in Compare."""
+
+import pandas as pd
+import streamlit as st
+
+from explorer.corpus.report import Report
+from explorer.corpus.token_tally import EXCERPT_CHARACTERS
+from explorer.ui.compare.text import open_in_compare
+from explorer.ui.messages import caption
+from explorer.ui.state import kept
+from explorer.ui.tables import downloads, show_table
+from explorer.views.palette import short_labels
+
+TOKENIZER, GROUP, KIND = (f"corpus.evidence_{key}" for key in ("tokenizer", "group", "kind"))
+EVERY_GROUP = ""
+# The table of each kind, and the column that Compare opens.
+_KINDS = {
+    "Worst documents": (Report.worst_documents, "text"),
+    "Longest documents": (Report.longest_documents, "text"),
+    "Fragmented words": (Report.fragmented_words, "word"),
+    "Lost characters": (Report.lost_characters, "example"),
+    "Commonest tokens": (Report.commonest_tokens, "bytes"),
+}
+
+
+def pick_group(report: Report, key: str) -> str | None:
+    """None stands for all groups."""
+    if len(report.groups) == 1:
+        return None
+    chosen = st.selectbox(
+        "Group",
+        [EVERY_GROUP, *report.groups],
+        format_func=lambda group: group or "All groups",
+        label_visibility="collapsed",
+        width=180,
+        **kept(key, EVERY_GROUP),
+    )
+    return chosen or None
+
+
+def point_at(report: Report, label: str, group: str) -> None:
+    """Show what is behind one cell of the heat map. Call it from a callback."""
+    names = {short: name for name, short in short_labels(report.names).items()}
+    if label in names and group in report.groups:
+        lossy = report.ranking(group).set_index("tokenizer")["lossy_groups"][names[label]]
+        kind = "Lost characters" if lossy else "Worst documents"
+        st.session_state.update({TOKENIZER: names[label], GROUP: group, KIND: kind})
+
+
+def draw(report: Report) -> None:
+    st.subheader("Evidence", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.selectbox(
+            "Evidence",
+            _KINDS,
+            label_visibility="collapsed",
+            width=200,
+            **kept(KIND, "Worst documents"),
+        )
+        name = st.selectbox(
+            "Evidence for",
+            report.names,
+            format_func=short_labels(report.names).__getitem__,
+            label_visibility="collapsed",
+            width=260,
+            **kept(TOKENIZER, report.names[0]),
+        )
+        group = pick_group(report, GROUP)
+        find, column = _KINDS[kind]
+        frame: pd.DataFrame = find(report, name, group)  # type: ignore[operator]
+        st.space("stretch")
+        downloads(lambda: frame, kind.lower().replace(" ", "-"), "corpus.evidence_file")
+    if frame.empty:
+        caption(f"{name} has no {kind.lower()} here.")
+        return
+    shown = frame.drop(columns=["group"] * (len(report.groups) == 1), errors="ignore")
+    if "source" in shown and (frame["source"] == frame["group"]).all():
+        shown = shown.drop(columns="source")
+    row = show_table(
+        shown,
+        "corpus.evidence_table",
+        exact=("word", "character", "piece"),
+        on_select="rerun",
+        height=min(len(frame), 7) * 35 + 38,
+        column_config={
+            "bytes_per_token": st.column_config.NumberColumn("bytes per token", format="%.2f")
+        },
+    )
+    cut = f" A document opens at its first {EXCERPT_CHARACTERS:,} characters." * (column == "text")
+    st.caption(f"Select a row to open it in Compare.{cut}")
+    if row is not None:
+        value = frame[column].iloc[row]
+        open_in_compare(value.decode(errors="replace") if isinstance(value, bytes) else value)

@@ -1,0 +1,177 @@
+"""Charts of a report."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from explorer.corpus.report import Report
+from explorer.views.palette import short_labels, tokenizer_color
+from explorer.views.report import LOSSY_MARK, MEASURES, number, with_interval
+
+PICK = "pick"
+"""The heat map's selection, of a `tokenizer` and a `group`."""
+HEAT_MAP_GROUPS = 250
+
+_GREY = "#8591a3"
+_CURVE_POINTS = 200
+_DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
+# One hue, so that it reads by lightness alone. Darker is worse, whichever way the measure runs.
+_SHADES = ["#fbeee0", "#f0a868", "#c4552b", "#6e1f14"]
+_HIGH_IS_GOOD = {"bytes_per_token", "characters_per_token", "round_trip", "whole_utf8_tokens"}
+_FLATTERED_BY_LOSS = set(MEASURES) - {"lost", "round_trip"}
+
+
+def ranking_chart(report: Report, group: str | None = None) -> Any:
+    """Bytes per token with intervals, best first. A tokenizer that loses text gets no bar."""
+    frame = report.ranking(group)
+    ranked = frame["rank"].notna()
+    rows = frame.to_dict("records")
+    data = pd.DataFrame(
+        {
+            "tokenizer": frame["tokenizer"].map(short_labels(report.names)),
+            "value": frame["bytes_per_token"].where(ranked),
+            "low": frame["bytes_per_token_low"].where(ranked),
+            "high": frame["bytes_per_token_high"].where(ranked),
+            "label": [with_interval("bytes_per_token", row) for row in rows],
+        }
+    )
+    data["label"] = data["label"].where(ranked, "Not ranked: loses text")
+    data["end"] = data[["value", "high"]].max(axis=1).fillna(0)
+    scale = alt.Scale(domain=[0, (data["end"].max() or 1) * 1.35], nice=False)
+    order = alt.Scale(domain=list(data["tokenizer"]))
+    base = alt.Chart(data).encode(
+        y=alt.Y("tokenizer:N", title=None, scale=order, axis=_names_axis())
+    )
+    x = alt.X("value:Q", title="Bytes per token (more is better)", scale=scale).axis(tickCount=6)
+    bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
+        x=x, color=tokenizer_color(report.names).legend(None)
+    )
+    whiskers = base.mark_rule(color="#596273", strokeWidth=2).encode(x="low:Q", x2="high:Q")
+    labels = base.mark_text(align="left", dx=8, color=_GREY, fontSize=13).encode(
+        x="end:Q", text="label:N"
+    )
+    return (bars + whiskers + labels).properties(height=alt.Step(30), width="container")
+
+
+def default_measure(report: Report) -> str:
+    return "premium" if report.parallel_groups else "bytes_per_token"
+
+
+def heat_map(report: Report, measure: str | None = None) -> Any:
+    """Groups by tokenizers. Where text is lost, a cell is grey and says how much."""
+    measure = measure or default_measure(report)
+    frame = report.to_frame()
+    groups = list(frame.dropna(subset=measure)["group"].unique()[:HEAT_MAP_GROUPS])
+    frame = frame[frame["group"].isin(groups)]
+    misleading = frame["lossy"] & (measure in _FLATTERED_BY_LOSS)
+    rows, labels = frame.to_dict("records"), short_labels(report.names)
+    lost = [number("lost", row["lost"]) for row in rows]
+    data = pd.DataFrame(
+        {
+            "tokenizer": frame["tokenizer"].map(labels),
+            "group": frame["group"],
+            "shade": _badness(frame[measure].mask(misleading), measure),
+            "text": [number(measure, row[measure]) for row in rows],
+            "value": [with_interval(measure, row) for row in rows],
+            "lost": lost,
+        }
+    )
+    data["text"] = data["text"].mask(
+        misleading, [f"{LOSSY_MARK} {r['lost']:.0%} lost" for r in rows]
+    )
+    crowded = len(labels) > 4
+    top = alt.Axis(
+        orient="top", labelAngle=-30 if crowded else 0, labelLimit=170, labelOverlap=False
+    )
+    base = alt.Chart(data).encode(
+        x=alt.X("tokenizer:N", title=None, sort=list(labels.values()), axis=top),
+        y=alt.Y("group:N", title=None, sort=groups, axis=_names_axis()),
+        tooltip=["tokenizer", "group", alt.Tooltip("value", title=MEASURES[measure][0]), "lost"],
+    )
+    scale = alt.Scale(domain=list(np.linspace(0, 1, len(_SHADES))), range=_SHADES)
+    shaded = alt.datum.shade >= 0
+    fill = alt.when(shaded).then(alt.Color("shade:Q", scale=scale, legend=None))
+    ink = alt.when(alt.datum.shade > 0.55).then(alt.value("white")).otherwise(alt.value("#22252b"))
+    cells = base.mark_rect(cursor="pointer", stroke="#8591a355", strokeWidth=0.5).encode(
+        color=fill.otherwise(alt.value("#c9ced6"))
+    )
+    pick = alt.selection_point(PICK, fields=["tokenizer", "group"], toggle=False)
+    texts = base.mark_text(fontSize=11 if crowded else 13).encode(text="text:N", color=ink)
+    return (cells.add_params(pick) + texts).properties(height=alt.Step(27), width="container")
+
+
+def _badness(values: pd.Series, measure: str) -> pd.Series:
+    """From 0 to 1, and -1 for no value. Ratios go by their logarithm."""
+    scaled = values if MEASURES[measure][1].endswith("%") else np.log(values.where(values > 0))
+    scaled = -scaled if measure in _HIGH_IS_GOOD else scaled
+    return ((scaled - scaled.min()) / ((scaled.max() - scaled.min()) or 1)).fillna(-1)
+
+
+def lengths_chart(report: Report, group: str | None = None) -> Any:
+    """The share of documents that fit in each number of tokens, with the context limit."""
+    curves = {}
+    for name in report.names:
+        lengths = report.length_counts(name, group)
+        shares = np.cumsum(lengths.counts) / lengths.counts.sum()
+        kept = np.unique(shares.searchsorted(np.linspace(0, 1, _CURVE_POINTS)))
+        curves[name] = {"tokens": np.maximum(lengths.keys[kept], 1), "share": shares[kept]}
+    x = alt.X(
+        "tokens:Q",
+        title="Tokens in a document",
+        scale=alt.Scale(type="log", nice=False, padding=12),
+    )
+    lines = _curves(report, curves, interpolate="step-after").encode(
+        x=x,
+        y=alt.Y("share:Q", title="Documents that fit", axis=alt.Axis(format="%", tickCount=5)),
+        tooltip=["tokenizer", "tokens", alt.Tooltip("share", format=".1%")],
+    )
+    context = report.settings.context
+    limit = alt.Chart(pd.DataFrame({"tokens": [context], "text": [f"Context: {context:,}"]}))
+    rule = limit.mark_rule(color=_GREY, strokeWidth=1.5).encode(x=x)
+    label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=_GREY).encode(
+        x=x, text="text"
+    )
+    return (lines + rule + label).properties(height=340, width="container")
+
+
+def rank_frequency_chart(report: Report, group: str | None = None) -> Any:
+    curves = {}
+    for name in report.names:
+        counts = np.sort(report.id_counts(name, group).counts)[::-1]
+        ranks = np.unique(np.geomspace(1, max(len(counts), 1), _CURVE_POINTS).round().astype(int))
+        ranks = ranks[: len(counts)]
+        curves[name] = {"rank": ranks, "count": counts[ranks - 1]}
+    log = alt.Scale(type="log", nice=False, padding=6)
+    return (
+        _curves(report, curves)
+        .encode(
+            x=alt.X("rank:Q", title="Rank of the token", scale=log),
+            y=alt.Y("count:Q", title="Times used", scale=log),
+            tooltip=["tokenizer", "rank", "count"],
+        )
+        .properties(height=340, width="container")
+    )
+
+
+def _curves(report: Report, curves: dict[str, dict[str, Any]], **mark: Any) -> Any:
+    """Lines that differ in dash as well as in colour."""
+    labels = short_labels(report.names)
+    data = pd.concat(pd.DataFrame(curve).assign(tokenizer=labels[n]) for n, curve in curves.items())
+    dashes = alt.Scale(domain=list(labels.values()), range=_DASHES)
+    legend = alt.Legend(
+        orient="top", title=None, labelLimit=220, columns=3, symbolType="stroke", symbolSize=500
+    )
+    return (
+        alt.Chart(data)
+        .mark_line(point=len(data) <= 2 * len(curves), **mark)
+        .encode(
+            color=tokenizer_color(report.names).legend(legend),
+            strokeDash=alt.StrokeDash("tokenizer:N", scale=dashes, legend=legend),
+        )
+    )
+
+
+def _names_axis() -> alt.Axis:
+    return alt.Axis(labelLimit=200, labelOverlap=False, ticks=False, domain=False, labelPadding=8)
