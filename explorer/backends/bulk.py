@@ -86,7 +86,7 @@ def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
         return GigatokenEngine(library, (files["tokenizer.tiktoken"], split)) if split else None
     if library.name != "tokenizers":
         return None
-    content = json.loads(tokenizer.files()["tokenizer.json"])
+    content = bulk_shapes.parsed(tokenizer.files()["tokenizer.json"])
     if bulk_shapes.suits_gigatoken(content) and find_spec("gigatoken"):
         from explorer.backends.bulk_gigatoken import GigatokenEngine
 

@@ -79,9 +79,14 @@ class LibraryEngine:
             probe = " ".join(f"a{character}a" for character in characters)
             dropped = np.array(self._tokenizer.tokenize(probe, parse_special=False).dropped, int)
             weights[dropped[dropped % 4 == 1] // 4] = _DROPPED_WEIGHT
-            weights[(weights == 0) & [c not in WHITESPACE for c in characters]] = _DROPPED_WEIGHT
+            for index in np.flatnonzero(weights == 0):
+                if not self._is_folded(characters[index]):
+                    weights[index] = _DROPPED_WEIGHT
             self._character_weights.learn(new, weights)
         return self._character_weights.sums(points)
+
+    def _is_folded(self, character: str) -> bool:
+        return character in WHITESPACE and not self._tokenizer.tokenize(character).lost.any()
 
 
 class _Weights:

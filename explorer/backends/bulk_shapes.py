@@ -48,6 +48,13 @@ _SETTINGS = {
 _ENCODINGS = ("r50k_base", "cl100k_base", "o200k_base")
 
 
+def parsed(file: bytes) -> Content:
+    """Of a model that is not BPE only the type matters, which spares reading its vocabulary."""
+    if model := re.search(rb',"model":\{"type":"(Unigram|WordPiece)"', file):
+        return json.loads(file[: model.end()] + b"}}")
+    return json.loads(file)
+
+
 def suits_gigatoken(content: Content) -> bool:
     return _is_plain_bpe(content) and _has_plain_names(content) and _shape(content) in _BYTE_LEVEL
 

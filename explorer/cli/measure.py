@@ -62,8 +62,11 @@ def measure(
         frames = map(output.aligned, (views.ranking(report), groups))
         output.say("\n\n".join([views.verdict(report), *frames, ""]).removesuffix("\n"))
         lossy = [views.LOSSY_NOTE] * bool(report.to_frame()["lossy"].any())
-        engines = [f"Ids of {name} come from {engine}." for name, engine in report.engines.items()]
-        output.say("\n".join(["Brackets hold 95% intervals.", *lossy, *report.notes, *engines]))
+        output.say(
+            "\n".join(
+                ["Brackets hold 95% intervals.", *lossy, *report.notes, views.engines(report)]
+            )
+        )
     else:
         click.echo(report_files.FORMATS[style][2](report), nl=style == "json")
     options.fail_if_any(report.failures.values())

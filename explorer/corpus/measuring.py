@@ -90,9 +90,9 @@ def measure(
         raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
     if not exact:
         _look_at_samples(tallies, loaded)
-    if not (measured := [each for each in loaded if each.name not in tallies.failures]):
+    if len(tallies.failures) == len(loaded):
         raise ExplorerError(tallies.failures[loaded[0].name])
-    return Report.of(tallies, measured, opened, settings)
+    return Report.of(tallies, loaded, opened, settings)
 
 
 def _look_at_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:

@@ -50,7 +50,7 @@ def provenance(report: Report) -> dict[str, Any]:
 
 def notes(report: Report) -> Iterator[str]:
     tallies, corpus = report.tallies, report.corpus
-    kinds = {"text": _UNITS[corpus["unit"]], "items": "an item"}
+    kinds = {"text": _UNITS[corpus["unit"]], "items": "one of the texts given"}
     units = dict.fromkeys(
         kinds.get(kind, f"a value of {corpus['field']!r}") for kind in corpus["formats"]
     )
@@ -73,9 +73,9 @@ def notes(report: Report) -> Iterator[str]:
             "bytes of each. The exact option counts them all."
         )
     windows = (own.windows for name in report.names for own in tallies.tokens[name].values())
-    if any(len(sample.rows.values) >= PAIRS for sample in windows):
+    if any(sample.is_full for sample in windows):
         yield (
-            f"Bigram entropy comes from a seeded sample of {PAIRS:,} tokens a group, and is lower "
+            f"Bigram entropy comes from a seeded sample of up to {PAIRS:,} tokens a group, and is lower "
             "than the whole corpus would give."
         )
     for name, cause in tallies.distrusted.items():

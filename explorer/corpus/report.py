@@ -32,7 +32,8 @@ class Report(Drawable):
     drawn_by = "report"
 
     tallies: Tallies
-    tokenizers: list[Tokenizer]
+    selected: list[Tokenizer]
+    """With those that failed, so that the others keep their places and colours."""
     entries: dict[str, Entries]
     corpus: dict[str, Any]
     settings: Settings
@@ -46,6 +47,7 @@ class Report(Drawable):
         entries = {
             each.name: Entries.seen(each, evidence.total(tallies, each.name, groups, "ids").keys)
             for each in tokenizers
+            if each.name not in tallies.failures
         }
         return cls(tallies, tokenizers, entries, notes.describe_corpus(corpus), settings)
 
@@ -60,6 +62,10 @@ class Report(Drawable):
         settings = replace(self.settings, **changes)
         settings.base_among(self.groups)
         return replace(self, settings=settings)
+
+    @property
+    def tokenizers(self) -> list[Tokenizer]:
+        return [each for each in self.selected if each.name in self.entries]
 
     @property
     def names(self) -> list[str]:

@@ -38,7 +38,9 @@ class Bootstrap:
         total = np.array([by_bucket.sum()], float)
         if len(self._filled) < FEWEST_DOCUMENTS:
             return total
-        return np.append(total, _draws(len(self._filled), self._seed) @ by_bucket[self._filled])
+        amounts = by_bucket[self._filled].astype(float)
+        # Not `@`: waking BLAS's threads costs more than this product does.
+        return np.append(total, np.einsum("rb,b->r", _draws(len(amounts), self._seed), amounts))
 
     def ratio(self, top: Ints, bottom: Ints) -> Interval:
         with np.errstate(all="ignore"):

@@ -12,6 +12,8 @@ from explorer.backends.bulk_arrays import Rows, bounds_of
 from explorer.text import Ints
 
 EVIDENCE = 20
+_LEAST_COST = 16
+"""Of a row in a sample, so that short and empty rows are bounded too."""
 
 
 class Adds:
@@ -81,13 +83,17 @@ class Sample:
         cls, lots: NDArray, values: NDArray, starts: Ints, lengths: Ints, budget: int
     ) -> Sample:
         order = np.argsort(lots)
-        kept = order[bounds_of(lengths[order])[:-1] < budget]
+        kept = order[bounds_of(np.maximum(lengths[order], _LEAST_COST))[:-1] < budget]
         return cls(lots[kept], Rows.cut(values, starts[kept], lengths[kept]), budget)
+
+    @property
+    def is_full(self) -> bool:
+        return bool(np.maximum(self.rows.lengths, _LEAST_COST).sum() >= self.budget)
 
     @property
     def cutoff(self) -> np.uint64:
         """A higher lot has no chance of getting in."""
-        return self.lots[-1] if len(self.rows.values) >= self.budget else ~np.uint64(0)
+        return self.lots[-1] if self.is_full else ~np.uint64(0)
 
     def within(self, budget: int) -> Sample:
         rows = self.rows

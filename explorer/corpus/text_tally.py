@@ -74,7 +74,7 @@ def tally_text(batch: Batch, seed: int, so_far: Mapping[str, TextTally]) -> dict
 
     def tally(group: str, own: slice) -> TextTally:
         cutoff = so_far[group].sample.cutoff if group in so_far else lots.max()
-        rows = own.start + np.flatnonzero((lots[own] <= cutoff) & (lengths[own] > 0))
+        rows = own.start + np.flatnonzero(lots[own] <= cutoff)
         sample = Sample.draw(lots[rows], utf8.values, starts[rows], lengths[rows], SAMPLE_BYTES)
         sums = [by_bucket(batch.keys[own], amount[own]) for amount in amounts]
         return TextTally(*sums, sample)  # type: ignore[arg-type, call-arg]

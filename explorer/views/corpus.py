@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.corpus.report import Report
-from explorer.views.palette import short_labels, tokenizer_color
+from explorer.views.palette import colors, short_labels
 from explorer.views.report import LOSSY_MARK, MEASURES, number, with_interval
 
 PICK = "pick"
@@ -46,9 +46,9 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
     )
     x = alt.X("value:Q", title="Bytes per token (more is better)", scale=scale).axis(tickCount=6)
     bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
-        x=x, color=tokenizer_color(report.names).legend(None)
+        x=x, color=_color(report).legend(None)
     )
-    whiskers = base.mark_rule(color="#596273", strokeWidth=2).encode(x="low:Q", x2="high:Q")
+    whiskers = base.mark_rule(color=_GREY, strokeWidth=2).encode(x="low:Q", x2="high:Q")
     labels = base.mark_text(align="left", dx=8, color=_GREY, fontSize=13).encode(
         x="end:Q", text="label:N"
     )
@@ -167,11 +167,27 @@ def _curves(report: Report, curves: dict[str, dict[str, Any]], **mark: Any) -> A
         alt.Chart(data)
         .mark_line(point=len(data) <= 2 * len(curves), **mark)
         .encode(
-            color=tokenizer_color(report.names).legend(legend),
+            color=_color(report).legend(legend),
             strokeDash=alt.StrokeDash("tokenizer:N", scale=dashes, legend=legend),
         )
     )
 
 
+def _color(report: Report) -> Any:
+    """A tokenizer that failed keeps its colour, and is left out of the legend."""
+    palette = colors([tokenizer.name for tokenizer in report.selected])
+    labels = short_labels(report.names)
+    scale = alt.Scale(domain=list(labels.values()), range=[palette[name] for name in labels])
+    return alt.Color("tokenizer:N", scale=scale)
+
+
 def _names_axis() -> alt.Axis:
-    return alt.Axis(labelLimit=200, labelOverlap=False, ticks=False, domain=False, labelPadding=8)
+    return alt.Axis(
+        labelLimit=200,
+        labelOverlap=False,
+        ticks=False,
+        domain=False,
+        labelPadding=8,
+        labelBaseline="middle",
+        labelFlush=False,
+    )

@@ -50,6 +50,12 @@ def verdict(report: Report, group: str | None = None) -> str:
     return report.verdict(group, short_labels(report.names))
 
 
+def engines(report: Report) -> str:
+    labels = short_labels(report.names)
+    used = (f"{labels[name]} ({engine})" for name, engine in report.engines.items())
+    return f"Engines: {', '.join(used)}."
+
+
 def number(measure: str, value: float) -> str:
     """A small value that is not zero never reads as zero."""
     if math.isnan(value):

@@ -32,8 +32,11 @@ def draw(measured: Report) -> Report:
         inputs = (measured, *changes.values())
         report = last_result("corpus.report", inputs, lambda: measured.with_settings(**changes))
         st.space("stretch")
-        for label, extension, write in report_files.FORMATS.values():
-            download(label, partial(write, report), f"report.{extension}", f"corpus.{extension}")
+        with st.popover("Export", icon=":material/download:", type="tertiary"):
+            for label, extension, write in report_files.FORMATS.values():
+                download(
+                    label, partial(write, report), f"report.{extension}", f"corpus.{extension}"
+                )
     with answer:
         for failure in report.failures.values():
             notice("warning", failure)
@@ -52,8 +55,7 @@ def draw(measured: Report) -> Report:
             with tab:
                 content(report, group)
     evidence.draw(report)
-    engines = "; ".join(f"{name}: {engine}" for name, engine in report.engines.items())
-    caption("\n".join([*report.notes, f"Brackets hold 95% intervals. Ids come from {engines}."]))
+    caption("\n".join(["Brackets hold 95% intervals.", *report.notes, views.engines(report)]))
     return report
 
 
@@ -74,7 +76,7 @@ def _settings(report: Report) -> dict[str, Any]:
         value=None,
         placeholder="Price per million tokens",
         label_visibility="collapsed",
-        width=200,
+        width=240,
         **kept("corpus.price", None),
     )
     with st.popover("Settings", icon=":material/tune:", type="tertiary"):

@@ -1,0 +1,88 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+import tokenizers
+from hypothesis import given
+from hypothesis import strategies as st
+
+import explorer
+from explorer.backends import bulk, bulk_words
+from explorer.backends.bulk import BulkEncoder
+from explorer.backends.bulk_arrays import Encoded, Rows, Texts
+from explorer.corpus import scanning
+from explorer.text import byte_offsets
+from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of
+from tests.families import LINES, SHAPES, family, texts
+
+batches = st.lists(texts, min_size=1, max_size=5)
+
+
+def marked(name):
+    needs = [pytest.mark.hub] * ("/" in name) + [pytest.mark.openai] * name.endswith("k_base")
+    absent = FAST_SHAPES.get(name) == "gigatoken" and not find_spec("gigatoken")
+    return pytest.param(name, marks=[*needs, pytest.mark.skipif(absent, reason="No gigatoken.")])
+
+
+def assert_as_tokenize(encoder, tokenizer, strings):
+    ids, lost = encoder.encode(Texts(strings))
+    for row, text in enumerate(strings):
+        cut = tokenizer.tokenize(text, parse_special=False)
+        assert ids[row].tolist() == cut.ids
+        assert lost[row].tolist() == byte_offsets(text)[:-1][cut.lost].tolist()
+
+
+@pytest.mark.parametrize("name", list(map(marked, FAST_SHAPES)))
+def test_a_fast_engine_gives_the_ids_and_losses_of_the_library(name):
+    tokenizer = tokenizer_of(name)
+    encoder = BulkEncoder(tokenizer)
+    assert encoder.name == FAST_SHAPES[name]
+    # U+088F became a letter in Unicode 17, which gigatoken knows and the libraries do not.
+    assert_as_tokenize(encoder, tokenizer, [*bulk.HARD_TEXTS, "!\u088f's", *LINES[::8]])
+    given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["bytes", "demo-wordpiece", "demo-unigram", "demo-ctrl", "missing-bytes", "word-ends"],
+)
+def test_screening_misses_no_lost_character(name):
+    tokenizer = family(name)[0]
+    encoder = BulkEncoder(tokenizer, fast=False)
+    given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
+
+
+def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():
+    spanning = SHAPES["gemma"]()
+    spanning.add_tokens([tokenizers.AddedToken("New York", normalized=False)])
+    for library in SHAPES["prefix-space"](), spanning:
+        assert BulkEncoder(explorer.load(library)).name == "tokenizers"
+
+
+def test_forgetting_words_changes_no_id(monkeypatch):
+    monkeypatch.setattr(bulk_words, "_KEPT_WORDS", 50)
+    tokenizer = explorer.load("demo-wordpiece")
+    encoder = BulkEncoder(tokenizer)
+    assert encoder.name == WORDS
+    for start in range(0, 60, 10):
+        assert_as_tokenize(encoder, tokenizer, LINES[start : start + 20])
+
+
+@pytest.mark.parametrize(("trigger", "redone"), [("sequential", False), ("library", True)])
+def test_a_wrong_engine_is_caught_and_the_run_is_done_by_the_library(monkeypatch, trigger, redone):
+    encode = bulk_words.WordEngine.encode
+
+    def wrong(self, texts):
+        ids, lost = encode(self, texts)
+        if any(trigger in text for text in texts.strings):
+            ids = Rows(np.zeros_like(ids.values), ids.bounds)
+        return Encoded(ids, lost)
+
+    monkeypatch.setattr(bulk_words.WordEngine, "encode", wrong)
+    monkeypatch.setattr(scanning, "FAST_FROM_BYTES", 0)
+    report = explorer.measure(iter(LINES), "demo-wordpiece")
+    assert report.to_frame().equals(
+        explorer.measure(LINES, "demo-wordpiece", fast=False).to_frame()
+    )
+    assert report.engines == {"demo-wordpiece": "tokenizers"}
+    assert any("measured again" in note for note in report.notes) == redone
