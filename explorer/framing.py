@@ -1,6 +1,7 @@
 """The tokens that go around a text or a pair, and truncation that keeps them."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Literal, TypeAlias
 
 from explorer.errors import ExplorerError
@@ -33,7 +34,8 @@ def kept_lengths(frame: Frame, lengths: list[int], max_length: int | None) -> li
     if max_length is None:
         return lengths
     overhead = sum(isinstance(part, int) for part in frame)
-    if isinstance(max_length, bool) or not isinstance(max_length, int) or max_length < overhead:
+    is_whole = isinstance(max_length, (int, Integral)) and not isinstance(max_length, bool)
+    if not is_whole or max_length < overhead:
         raise ExplorerError(
             f"max_length is {max_length!r}, and the added tokens alone take {overhead}. "
             f"Give a whole number of at least {overhead}."

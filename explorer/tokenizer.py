@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -10,10 +9,10 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
-from pathlib import Path
 from typing import Any, Self
 
 from explorer import framing, limits, offsets
+from explorer.arguments import as_list, as_path
 from explorer.display import Drawable
 from explorer.errors import ExplorerError, explained
 from explorer.framing import Frame
@@ -45,6 +44,14 @@ class Tokenizer(Drawable, ABC):
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self._pipeline()['algorithm']}, {self.n_words:,} ids>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is worked out on demand stays out of a pickle."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
 
     def encode(
         self,
@@ -80,9 +87,7 @@ class Tokenizer(Drawable, ABC):
         max_length: int | None = None,
     ) -> list[list[int]]:
         """`encode` for many texts, in parallel where the library can."""
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
-            raise ExplorerError("encode_batch takes a list of texts. Use encode for one text.")
-        cleaned = list(map(clean, texts))
+        cleaned = list(map(clean, as_list(texts, "texts")))
         frame = self._frame(False, add_bos, add_eos, add_special_tokens)
         with self._encoding():
             bodies = self._encode_batch(cleaned, parse_special)
@@ -146,11 +151,13 @@ class Tokenizer(Drawable, ABC):
 
     def check_ids(self, ids: Iterable[int]) -> list[int]:
         """The ids as a list, after refusing any that is not in the vocabulary."""
-        if isinstance(ids, str) or not isinstance(ids, Iterable):
-            raise ExplorerError(f"Ids must be a list of whole numbers, not {type(ids).__name__}.")
-        listed = ids.tolist() if hasattr(ids, "tolist") else list(ids)
+        listed = as_list(ids, "ids")
         for token_id in listed:
-            if not isinstance(token_id, (int, Integral)) or not self._has_id(int(token_id)):
+            if not isinstance(token_id, (int, Integral)):
+                raise ExplorerError(
+                    f"{token_id!r:.60} is not an id. Give whole numbers, one sequence at a time."
+                )
+            if not self._has_id(int(token_id)):
                 raise ExplorerError(
                     f"{self.name} has no token with id {token_id!r}; its highest id is "
                     f"{self.n_words - 1}. Check that the ids come from this tokenizer."
@@ -199,13 +206,15 @@ class Tokenizer(Drawable, ABC):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        # Reading from a twin avoids a reference cycle, which would keep a dropped tokenizer's memory.
+        twin = self.renamed(self.name)
         return Vocabulary(
             self.name,
-            self._list_ids,
-            self._spell,
+            twin._list_ids,
+            twin._spell,
             added=self.added_tokens,
             unknown_ids=self._unknown_ids(),
-            ends_word=self._ends_word,
+            ends_word=twin._ends_word,
             base_size=self._base_size,
         )
 
@@ -226,7 +235,7 @@ class Tokenizer(Drawable, ABC):
 
     def with_added_tokens(self, names: Iterable[str]) -> Tokenizer:
         """A copy in which each of these names is one token."""
-        listed = [names] if isinstance(names, str) else list(names)
+        listed = [names] if isinstance(names, str) else as_list(names, "names")
         if not all(map(clean, listed)):
             raise ExplorerError("A token's name cannot be empty. Remove the empty name.")
         present = {token.piece for token in self.added_tokens}
@@ -237,8 +246,8 @@ class Tokenizer(Drawable, ABC):
 
     def renamed(self, name: str) -> Self:
         """The same tokenizer under another name. The two share their memory."""
-        twin = copy.copy(self)
-        twin.origin = replace(self.origin, name=name)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), origin=replace(self.origin, name=name))
         vars(twin).pop("vocabulary", None)
         return twin
 
@@ -254,9 +263,11 @@ class Tokenizer(Drawable, ABC):
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write standard files, from which `load` has to assume nothing."""
-        write_folder(Path(folder).expanduser(), self.files(), overwrite)
+        write_folder(as_path(folder), self.files(), overwrite)
 
     def _frame(self, paired: bool, add_bos: bool, add_eos: bool, own: bool) -> Frame:
+        if isinstance(add_bos, str):  # transformers takes a second text in this place.
+            raise ExplorerError("add_bos must be True or False. Give a second text as pair=.")
         frame = (self.frames if own else framing.BARE)[paired]
         return framing.with_ends(
             frame, self.bos_id if add_bos else None, self.eos_id if add_eos else None

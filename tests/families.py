@@ -10,7 +10,16 @@ import tiktoken
 import tokenizers
 from huggingface_hub import hf_hub_download
 from hypothesis import strategies as st
-from tokenizers import Regex, decoders, models, normalizers, pre_tokenizers, processors, trainers
+from tokenizers import (
+    AddedToken,
+    Regex,
+    decoders,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+    trainers,
+)
 
 import explorer
 from explorer.assets import ASSETS
@@ -128,6 +137,44 @@ def word_ends():
     )
 
 
+def clip():
+    """Byte-level BPE that marks word ends, with a special token that is matched in lower case."""
+    words = pre_tokenizers.Split(Regex(r"\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"), "removed", invert=True)
+    folding = [normalizers.NFC(), normalizers.Replace(Regex(r"\s+"), " "), normalizers.Lowercase()]
+    library = _trained(
+        models.BPE(end_of_word_suffix="</w>", unk_token="<|endoftext|>"),
+        alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        specials=["<|endoftext|>"],
+        normalizer=normalizers.Sequence(folding),
+        pre_tokenizer=pre_tokenizers.Sequence([words, pre_tokenizers.ByteLevel(False)]),
+        end_of_word_suffix="</w>",
+    )
+    library.add_special_tokens([AddedToken("<s>", normalized=True)])
+    return library
+
+
+def space_tokens():
+    """GPT-NeoX's runs of spaces, and special tokens that swallow the spaces beside them."""
+    library = byte_level(normalizer=normalizers.NFC())
+    library.add_tokens([" " * length for length in range(8, 1, -1)])
+    library.add_special_tokens([AddedToken("<mask>", lstrip=True), AddedToken("<s>", rstrip=True)])
+    return library
+
+
+def mistral():
+    library = byte_fallback(prepend=True)
+    library.normalizer = None
+    library.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
+    return library
+
+
+def id_gap():
+    content = json.loads(byte_level().to_str())
+    vocab = content["model"]["vocab"]
+    vocab |= {piece: token_id + 1 for piece, token_id in vocab.items() if token_id > 600}
+    return tokenizers.Tokenizer.from_str(json.dumps(content))
+
+
 SHAPES = {
     "llama3": lambda: byte_level(ignore_merges=True),
     "qwen": lambda: byte_level(normalizer=normalizers.NFC()),
@@ -136,6 +183,10 @@ SHAPES = {
     "llama2": lambda: byte_fallback(prepend=True),
     "gemma": lambda: byte_fallback(prepend=False),
     "word-ends": word_ends,
+    "clip": clip,
+    "space-tokens": space_tokens,
+    "mistral": mistral,
+    "id-gap": id_gap,
 }
 REPOS = [
     "openai-community/gpt2",

@@ -1,6 +1,10 @@
 """What holds for every tokenizer, whatever its library."""
 
+import copy
+import gc
+import pickle
 import unicodedata
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -124,3 +128,32 @@ def test_threads_do_not_see_each_others_options(name):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda mode: tokenizer.tokenize(text, **mode).ids, modes))
     assert found == [tokenizer.encode(text, **mode) for mode in modes]
+
+
+def used(tokenizer):
+    """A tokenization, after everything that is worked out on demand has been."""
+    tokenizer.describe()
+    tokenizer.trace("the owl")
+    tokenizer.tokenize("the owl", parse_special=False)
+    return tokenizer.tokenize("the é owl", add_special_tokens=True)
+
+
+def test_a_pickled_copy_is_the_same_tokenizer(name):
+    tokenizer, _ = family(name)
+    cut = used(tokenizer)
+    again = pickle.loads(pickle.dumps(tokenizer))
+    assert (used(again).ids, again.describe()) == (cut.ids, tokenizer.describe())
+
+
+def test_a_dropped_tokenizer_is_freed_without_the_collector(name):
+    tokenizer = copy.deepcopy(family(name)[0])
+    gc.disable()
+    try:
+        cut = used(tokenizer)
+        assert cut.pieces
+        held = [tokenizer, tokenizer.vocabulary, tokenizer.vocabulary._spell.__self__]
+        references = list(map(weakref.ref, held))
+        del tokenizer, cut, held
+        assert [reference() for reference in references] == [None] * 3
+    finally:
+        gc.enable()

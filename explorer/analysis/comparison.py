@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 import itertools
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _WORTH_THREADS = 10_000
-_POOL = ThreadPoolExecutor(os.cpu_count())  # Lasting threads keep their memory between keystrokes.
+_COLUMNS = ("pieces", "ids", "substrings", "kinds")
+_OPTIONS = list(inspect.signature(Tokenizer.tokenize).parameters)[2:]
 
 
 def compare(text: str, tokenizers: Spec, **options: Any) -> Comparison:
@@ -43,6 +45,10 @@ class Comparison(LiveDrawable):
     """`tokenizations` and `failures` are by name: one tokenizer's error spares the others."""
 
     def __init__(self, text: str, tokenizers: Sequence[Tokenizer], **options: Any) -> None:
+        if unknown := [name for name in options if name not in _OPTIONS]:
+            raise ExplorerError(
+                f"compare has no option {unknown[0]}. Its options: {', '.join(_OPTIONS)}."
+            )
         self.text = clean(text) + clean(options.get("pair") or "")
         check_length(len(self.text))
         self.tokenizers = tokenizers
@@ -56,7 +62,7 @@ class Comparison(LiveDrawable):
             except ExplorerError as error:
                 return error
 
-        run: Any = _POOL.map if len(text) > _WORTH_THREADS else map
+        run: Any = _pool(os.getpid()).map if len(text) > _WORTH_THREADS else map
         for tokenizer, result in zip(tokenizers, run(attempt, tokenizers), strict=True):
             if isinstance(result, Tokenization):
                 self.tokenizations[tokenizer.name] = result
@@ -68,6 +74,8 @@ class Comparison(LiveDrawable):
         return f"<Comparison of {len(self.text):,} characters: {counts}>"
 
     def __getitem__(self, name: str) -> Tokenization:
+        if name not in (names := list(self.tokenizations)):
+            raise ExplorerError(f"{name!r:.80} was not compared. Choose from: {', '.join(names)}.")
         return self.tokenizations[name]
 
     @cached_property
@@ -89,6 +97,8 @@ class Comparison(LiveDrawable):
         """
         import pandas as pd
 
+        if column not in _COLUMNS:
+            raise ExplorerError(f"column is {column!r:.80}. Choose from: {', '.join(_COLUMNS)}.")
         cuts = self.alignment.cuts.tolist()
         columns: dict[str, Any] = {
             "start": cuts[:-1],
@@ -100,6 +110,12 @@ class Comparison(LiveDrawable):
             firsts = [*cut.starts[~cut.inserted].searchsorted(cuts[:-1]).tolist(), len(values)]
             columns[name] = [values[a:b] for a, b in itertools.pairwise(firsts)]
         return pd.DataFrame(columns)
+
+
+@cache
+def _pool(process_id: int) -> ThreadPoolExecutor:
+    """Lasting threads keep their memory between keystrokes. A forked process needs its own."""
+    return ThreadPoolExecutor(os.cpu_count())
 
 
 def check_length(characters: int) -> None:

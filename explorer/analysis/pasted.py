@@ -5,7 +5,7 @@ import re
 from explorer.errors import ExplorerError
 
 _WRAPPING = re.compile(
-    r"""^\s*\{?\s*["']?\w*ids["']?\s*[:=]|\b(?:torch\.|np\.)?(?:tensor|array|int64|int32)\(|,\s*(?:dtype|device)=[^,)]*"""
+    r"""^\s*+\{?\s*["']?\w*ids["']?\s*[:=]|\b(?:torch\.|np\.)?(?:tensor|array|int64|int32)\(|,\s*(?:dtype|device)=[^,)]*"""
 )
 _SEPARATORS = re.compile(r"[\s,;\[\](){}]+")
 

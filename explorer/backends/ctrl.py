@@ -1,7 +1,7 @@
 """Salesforce's CTRL, with the ids of transformers' `CTRLTokenizer` and with offsets."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any
 
@@ -49,17 +49,13 @@ class CtrlTokenizer(Tokenizer):
         self._specials = {name: vocab[name] for name in (unk_token, *extra)}
         self.added_tokens = [AddedToken(i, name) for name, i in self._specials.items()]
         self.unk_id = vocab[unk_token]
-        self._cut = lru_cache(maxsize=200_000)(self._cut_word)
 
     def _ends_word(self, piece: str) -> bool:
         return not piece.endswith(CONTINUES)
 
-    def _cut_word(self, word: str) -> tuple[list[int], list[int]]:
-        """The word's ids, and how many characters each stands for."""
-        *inner, last = merge(_symbols(word), self._ranks.get)
-        last = last.removesuffix(WORD_END)
-        pieces = [part + CONTINUES for part in inner] + [last]
-        return [self._vocab.get(p, self.unk_id) for p in pieces], [*map(len, inner), len(last)]
+    @cached_property
+    def _cut(self) -> Callable[[str], tuple[list[int], list[int]]]:
+        return lru_cache(maxsize=200_000)(partial(_cut_word, self._vocab, self._ranks, self.unk_id))
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
         if parse_special and any(name in text for name in self._specials):
@@ -123,6 +119,16 @@ class CtrlTokenizer(Tokenizer):
         vocab = self._vocab | {name: self.n_words + i for i, name in enumerate(new)}
         unk_token, *extra = self._specials
         return CtrlTokenizer(origin, vocab, self._merges, unk_token, [*extra, *names])
+
+
+def _cut_word(
+    vocab: Mapping[str, int], ranks: Mapping[tuple[str, str], int], unk_id: int, word: str
+) -> tuple[list[int], list[int]]:
+    """The word's ids, and how many characters each stands for."""
+    *inner, last = merge(_symbols(word), ranks.get)
+    last = last.removesuffix(WORD_END)
+    pieces = [part + CONTINUES for part in inner] + [last]
+    return [vocab.get(piece, unk_id) for piece in pieces], [*map(len, inner), len(last)]
 
 
 def _symbols(word: str) -> list[str]:

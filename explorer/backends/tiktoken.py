@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import regex
@@ -27,6 +28,7 @@ class TiktokenTokenizer(Tokenizer):
         super().__init__(origin)
         self._library = encoding
         self._ranks = encoding._mergeable_ranks
+        self._base_size = len(self._ranks)  # o200k_harmony has two names for one id.
         self._pattern = encoding._pat_str
         self._names = set(encoding._special_tokens)
         by_id = sorted(encoding._special_tokens.items(), key=lambda item: item[1])
@@ -105,4 +107,10 @@ class TiktokenTokenizer(Tokenizer):
 
     def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
         specials = self.special_tokens | {name: self.n_words + i for i, name in enumerate(names)}
+        for short, long in pairwise(sorted(specials)):
+            if long.startswith(short):
+                raise ExplorerError(
+                    f"tiktoken may match {short!r} where the text has {long!r}. "
+                    "Choose names of which none is the start of another."
+                )
         return self.from_ranks(origin, self._ranks, self._pattern, specials)

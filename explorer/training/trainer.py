@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import fields, replace
-from pathlib import Path
 from typing import Any
 
+from explorer.arguments import as_path
 from explorer.corpus import Corpus, Reading, open_corpus
 from explorer.loading import formats
 from explorer.loading.files import File
@@ -50,7 +50,7 @@ def train(
     size = check_size(kind_named(kind).vocab_size if vocab_size is None else vocab_size)
     reading = take_reading(options)
     settled = settle_options(kind, options)
-    folder = None if save_dir is None else Path(save_dir).expanduser()
+    folder = None if save_dir is None else as_path(save_dir)
     record: dict[str, Any] = {"kind": kind, "asked": size, "options": settled, "notes": []}
 
     if kind == "micro":

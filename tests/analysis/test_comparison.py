@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 import explorer
 from explorer import ExplorerError, limits
 from explorer.analysis.pasted import parse_ids
+from tests.data import HARD
 from tests.families import texts
 
 DEMOS = ["demo-byte-bpe", "demo-wordpiece", "demo-sp-bpe", "demo-ctrl", "bytes"]
@@ -65,3 +68,27 @@ def test_pasted_ids(pasted):
 def test_pasted_text_that_is_not_ids(pasted):
     with pytest.raises(ExplorerError, match="whole numbers"):
         parse_ids(pasted)
+
+
+def count_bytes(length):
+    return len(explorer.compare("a" * length, ["bytes"])["bytes"])
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="No fork here.")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    assert count_bytes(20_000) == 20_000
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(count_bytes, [20_000]).get(30) == 20_000
+
+
+@pytest.mark.hub
+def test_one_tokenizers_result_never_serves_for_anothers():
+    case = HARD["cache-ignores-tokenizer-1"]
+    repos = ["openai-community/gpt2", "google-bert/bert-base-uncased"]
+    counts = [len(explorer.compare(case["text"], r, add_special_tokens=True)[r]) for r in repos]
+    assert counts == [case["naive_result"]["count"], case["right_result"]["count"]]
+
+
+def test_ids_after_a_long_blank_stretch():
+    assert parse_ids(" " * 1_000_000 + "7") == [7]

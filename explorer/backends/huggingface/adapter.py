@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -47,10 +48,17 @@ class HuggingFaceTokenizer(Tokenizer):
             for i, t in sorted(library.get_added_tokens_decoder().items())
         ]
         self._marks = Marks(library, self.added_tokens)
-        self._probes: dict[bool, SymbolProbe] = {}
         self._normalizers = stages.steps(library.normalizer)
-        if getattr(model, "dropout", None):  # A remembered word would repeat its first sample.
-            model._resize_cache(0)
+        self._keep_sampling()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._keep_sampling()
+
+    def _keep_sampling(self) -> None:
+        """Under dropout, a remembered word would repeat its first sample."""
+        if getattr(self._library.model, "dropout", None):
+            self._library.model._resize_cache(0)
 
     @cached_property
     def unk_id(self) -> int | None:  # type: ignore[override]
@@ -140,15 +148,14 @@ class HuggingFaceTokenizer(Tokenizer):
     def _can_drop(self) -> bool:
         return can_drop(self._library, self._marks)
 
-    def _probe(self, parse_special: bool) -> SymbolProbe:
-        if parse_special not in self._probes:
-            self._probes[parse_special] = SymbolProbe(self._library, self._marks, parse_special)
-        return self._probes[parse_special]
+    @cached_property
+    def _probe(self) -> Callable[[bool], SymbolProbe]:
+        return cache(partial(SymbolProbe, self._library, self._marks))
 
     @property
     def _ends_word(self) -> Any:  # type: ignore[override]
         mark = self._marks.word_end
-        return (lambda piece: piece.endswith(mark)) if mark else None
+        return methodcaller("endswith", mark) if mark else None
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
         return self._tracer.trace(text, parse_special)
@@ -199,5 +206,12 @@ class HuggingFaceTokenizer(Tokenizer):
 
     def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
         library = self._whole_copy()
+        if len(self.vocabulary) < self.n_words:
+            # The library numbers a new token by counting the entries, so it may take an id in use.
+            new = [name for name in names if self._find_id(name) is None]
+            ids = {name: i for i, name in enumerate(new, self.n_words)}
+            library = presets.with_entries(
+                library, {t.piece: t.id for t in self.added_tokens} | ids
+            )
         library.add_special_tokens(names)
         return type(self)(origin, library, keep_dropout=True)

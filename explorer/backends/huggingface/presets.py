@@ -99,5 +99,8 @@ def add_declared_tokens(library: tokenizers.Tokenizer, declared: dict[str, dict]
     )
 
 
-def from_json(content: bytes) -> tokenizers.Tokenizer:
-    return tokenizers.Tokenizer.from_buffer(content)
+def with_entries(library: tokenizers.Tokenizer, entries: dict[str, int]) -> tokenizers.Tokenizer:
+    """A copy whose model has these pieces too."""
+    content = json.loads(library.to_str())
+    content["model"]["vocab"] |= entries
+    return tokenizers.Tokenizer.from_str(json.dumps(content))

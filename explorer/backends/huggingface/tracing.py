@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import tokenizers
 
@@ -32,7 +32,7 @@ class Tracer:
         if self._settings["type"] == "Unigram":
             scores = dict(vocab)
             self._lattice = Lattice(scores, min(scores.values()) - UNKNOWN_PENALTY)
-        self._splitter = cache(self._build_splitter)
+        self._splitter = cache(partial(_splitter, library))
 
     def trace(self, text: str, parse_special: bool) -> Stages:
         model = cache(
@@ -57,18 +57,6 @@ class Tracer:
         splitter, added = self._splitter(parse_special, pre_tokenize)
         encoding = splitter.encode(text)
         return zip(encoding.tokens, map(added.get, encoding.ids), strict=True)
-
-    def _build_splitter(
-        self, parse_special: bool, pre_tokenize: bool
-    ) -> tuple[tokenizers.Tokenizer, dict[int, int]]:
-        # A Unigram model that knows nothing gives each word back whole, as an unknown token.
-        splitter = stages.around(tokenizers.models.Unigram([(_NOTHING, 0.0)], 0), self._library)
-        splitter.encode_special_tokens = not parse_special
-        if not pre_tokenize:
-            splitter.pre_tokenizer = None
-        real = {t.content: i for i, t in self._library.get_added_tokens_decoder().items()}
-        added = splitter.get_added_tokens_decoder().items()
-        return splitter, {i: real[token.content] for i, token in added}
 
     def _shown(self, piece: str) -> str:
         return readable(from_symbols(piece)) if self._marks.byte_level else piece
@@ -134,3 +122,17 @@ class Tracer:
     def _id_or_unknown(self, piece: str) -> int:
         token_id = self._find_id(piece)
         return self._unk_id or 0 if token_id is None else token_id
+
+
+def _splitter(
+    library: tokenizers.Tokenizer, parse_special: bool, pre_tokenize: bool
+) -> tuple[tokenizers.Tokenizer, dict[int, int]]:
+    """The pipeline up to its model, and the real id of each of its added tokens."""
+    # A Unigram model that knows nothing gives each word back whole, as an unknown token.
+    splitter = stages.around(tokenizers.models.Unigram([(_NOTHING, 0.0)], 0), library)
+    splitter.encode_special_tokens = not parse_special
+    if not pre_tokenize:
+        splitter.pre_tokenizer = None
+    real = {token.content: i for i, token in library.get_added_tokens_decoder().items()}
+    added = splitter.get_added_tokens_decoder().items()
+    return splitter, {i: real[token.content] for i, token in added}

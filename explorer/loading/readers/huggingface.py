@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+import tokenizers
+
 from explorer.backends.canary import markers
 from explorer.backends.huggingface import HuggingFaceTokenizer, presets
 from explorer.errors import ExplorerError
@@ -16,7 +18,7 @@ _BERT_SPECIAL = re.compile(r"\[[A-Z]{3,}\]|<(unk|pad|mask|cls|sep|/?s)>")
 
 
 def read_json(options: Options, file: File) -> Tokenizer:
-    library = presets.from_json(file.body)
+    library = tokenizers.Tokenizer.from_buffer(file.body)
     if not library.get_vocab_size(with_added_tokens=False):
         raise ExplorerError(f"{file.name} has an empty vocabulary. Save it after training it.")
     presets.add_declared_tokens(library, options.config.get("added_tokens_decoder") or {})
@@ -32,7 +34,10 @@ def read_json(options: Options, file: File) -> Tokenizer:
 
 
 def read_wordpiece(options: Options, file: File) -> Tokenizer:
-    vocab = {piece: token_id for token_id, piece in enumerate(file.lines())}
+    entries = [line.rstrip(" \t") for line in file.lines()]
+    while entries and not entries[-1]:  # Any other blank line counts, as an id is a line's number.
+        entries.pop()
+    vocab = {piece: token_id for token_id, piece in enumerate(entries)}
     specials = list(filter(_BERT_SPECIAL.fullmatch, vocab))
     usual_unknown = "<unk>" if "<unk>" in vocab and "[UNK]" not in vocab else "[UNK]"
     config = options.config
