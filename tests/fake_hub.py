@@ -16,6 +16,7 @@ REFUSALS = {
     "gated": (403, "GatedRepo"),
     "missing": (404, "RepoNotFound"),
     "branchless": (404, "RevisionNotFound"),
+    "private": (401, "RepoNotFound"),
     "limited": (429, ""),
     "broken": (503, ""),
 }
@@ -31,6 +32,10 @@ class Handler(BaseHTTPRequestHandler):
         if repo in REFUSALS and not (repo == "gated" and listing):
             status, code = REFUSALS[repo]
             return self.answer(status, b"{}", {"X-Error-Code": code})
+        if repo == "disabled":
+            return self.answer(
+                403, b"{}", {"X-Error-Message": "Access to this resource is disabled."}
+            )
         if repo in self.server.archives:
             return self.archive(repo, listing)
         if listing:

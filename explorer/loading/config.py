@@ -1,5 +1,6 @@
 """The files that go with a vocabulary, read as one configuration. No value is ever opened."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ def read_config(files: Sequence[File]) -> dict[str, Any]:
             i: token | {"special": token["content"] in special} for i, token in added.items()
         }
     if "chat_template.jinja" in named:
-        config["chat_template"] = "\n".join(named["chat_template.jinja"].lines())
+        config["chat_template"] = re.sub("\r\n?", "\n", named["chat_template.jinja"].text())
     return config
 
 

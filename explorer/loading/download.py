@@ -1,18 +1,16 @@
-"""Talking to the Hub, and saying what to do when it refuses."""
+"""Talking to the Hub."""
 
 import posixpath
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
-from huggingface_hub import errors
 from tqdm import tqdm
 
-from explorer.errors import ExplorerError, OfflineError, explained
+from explorer.errors import ExplorerError
 from explorer.loading.files import SIDECARS, check_size, worth_reading
 from explorer.loading.hub import Progress, Repo, Snapshot
+from explorer.loading.refusals import refusals_explained
 
 _PATIENT_SECONDS = 10
 HURRIED_SECONDS = 1.5
@@ -74,70 +72,6 @@ def from_cache(repo: Repo, everything: bool) -> Snapshot | None:
                 commit = Path(found).parents[path.count("/")].name
                 return Snapshot(commit, [str(folder / name) for name in names])
     return None
-
-
-@contextmanager
-def refusals_explained(repo: Repo) -> Iterator[None]:
-    sign_in = "set HF_TOKEN to a token of yours"
-    with explained(f"Could not download {repo.id}", "Try again."):
-        try:
-            yield
-        except errors.GatedRepoError as error:
-            raise ExplorerError(
-                f"{repo.id} is gated. Accept its terms at https://huggingface.co/{repo.id}, "
-                f"then {sign_in}."
-            ) from error
-        except errors.RepositoryNotFoundError as error:
-            raise ExplorerError(
-                f"There is no Hub repo or local path {repo.id}. Check the spelling; if the repo "
-                f"is private, {sign_in}."
-            ) from error
-        except errors.RevisionNotFoundError as error:
-            raise ExplorerError(
-                f"{repo.id} has no revision {repo.revision}. Give a branch, tag or commit of it."
-            ) from error
-        except errors.HfHubHTTPError as error:
-            raise _http_failure(repo, error.response.status_code, sign_in) from error
-        except Exception as error:
-            cause = error.__cause__
-            if isinstance(error, errors.LocalEntryNotFoundError) and isinstance(
-                cause, errors.HfHubHTTPError
-            ):
-                raise _http_failure(repo, cause.response.status_code, sign_in) from error
-            if type(error).__name__ in ("RemoteProtocolError", "ReadError") or "Consistency" in str(
-                error
-            ):
-                raise OfflineError(f"The download of {repo.id} was cut off. Try again.") from error
-            if not _is_network_failure(error):
-                raise
-            reason = (
-                "HF_HUB_OFFLINE is set"
-                if huggingface_hub.is_offline_mode()
-                else type(error).__name__
-            )
-            raise OfflineError(
-                f"Could not reach the Hugging Face Hub for {repo.id} ({reason}). "
-                "Go online and try again, or load the files from disk."
-            ) from error
-
-
-def _http_failure(repo: Repo, status: int, sign_in: str) -> ExplorerError:
-    start = f"The Hub answered {status} for {repo.id}"
-    if status in (402, 429):
-        return OfflineError(f"{start}: a rate limit was reached. Wait a while, or {sign_in}.")
-    if status >= 500:
-        return OfflineError(f"{start}: it is having trouble. Try again later.")
-    if status in (401, 403):
-        return ExplorerError(
-            f"{start}: access is refused. Check the name, and {sign_in} that may read it."
-        )
-    return ExplorerError(f"{start}. Check the name.")
-
-
-def _is_network_failure(error: Exception) -> bool:
-    # The client's HTTP library has changed between releases, so its base class is known by name.
-    in_transport = any(kind.__name__ == "TransportError" for kind in type(error).__mro__)
-    return in_transport or isinstance(error, (ConnectionError, errors.LocalEntryNotFoundError))
 
 
 def _no_tokenizer(repo: Repo, names: list[str]) -> str:

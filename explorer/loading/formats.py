@@ -42,6 +42,7 @@ _SCORE_LINE = re.compile(rb"\S+\t-?[\d.e-]+")
 # A SentencePiece model opens with its first piece: field 1, a length, and field 1 again.
 _SENTENCEPIECE = re.compile(rb"\n[\x02-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.S)
 _VOCABULARY_FIELD = re.compile(rb'"vocab"\s*:\s*[\[{]')
+_JSON_KEY = re.compile(rb'\{\s*"[^"\n]+"\s*:')
 _FIRST_ENTRY = re.compile(rb'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\d+\s*[,}]')
 
 
@@ -52,10 +53,12 @@ def kind_of(file: File) -> str | None:
         return "SentencePiece model"
     if is_archive(file.name, head):
         return ".nemo archive"
-    if re.match(rb'\s*\{\s*"', head):
-        if file.name.lower() == PREFERRED or _VOCABULARY_FIELD.search(body):
+    name = file.name.lower()
+    # JSON under its usual name is taken even if damaged, since its reader can say where.
+    if re.match(rb'\s*\{\s*"', head) or (name.endswith(".json") and _JSON_KEY.search(head)):
+        if name == PREFERRED or _VOCABULARY_FIELD.search(body):
             return "vocab.json" if _is_bare_vocabulary(body) else "tokenizer.json"
-        return "vocab.json" if _FIRST_ENTRY.match(head) else None
+        return "vocab.json" if name == "vocab.json" or _FIRST_ENTRY.match(head) else None
     lines = [line.strip() for line in head.splitlines()[: -1 if len(body) > _HEAD else None]]
     lines = list(filter(None, lines))
     if b"\0" in head or not lines or head.startswith(_LFS_POINTER):
@@ -110,6 +113,10 @@ def _choose(files: list[File], name: str, engine: str | None) -> tuple[Format, l
         by_kind.setdefault(kind_of(file), []).append(file)
     wanted = [form for form in FORMATS if engine in (None, form.engine)]
     complete = [form for form in wanted if all(kind in by_kind for kind in form.needs)]
+    if not complete and engine and any(by_kind):
+        raise ExplorerError(
+            f"{name} has no {wanted[0].needs[0]}. Leave out {engine}: to read the files that it has."
+        )
     if not complete:
         raise ExplorerError(_what_is_missing(by_kind, wanted, name))
     if complete[0] is FORMATS[0]:
@@ -122,17 +129,19 @@ def _choose(files: list[File], name: str, engine: str | None) -> tuple[Format, l
 
 
 def _what_is_missing(by_kind: dict[str | None, list[File]], wanted: list[Format], name: str) -> str:
-    for form in wanted:
-        if found := [by_kind[kind][0].name for kind in form.needs if kind in by_kind]:
-            lacking = next(kind for kind in form.needs if kind not in by_kind)
-            return f"{found[0]} is half of a tokenizer: {lacking} is needed too. Give both files."
     seen = [file for files in by_kind.values() for file in files]
     for file in seen:
+        if not file.body.strip():
+            return f"{file.name} is empty. Download or save it again."
         if file.data.startswith(_LFS_POINTER):
             return f"{file.name} is a Git LFS pointer, not the file itself. Run git lfs pull."
         if file.data.startswith((b"\xff\xfe", b"\xfe\xff")):
             return f"{file.name} is UTF-16. Save the file as UTF-8."
-    listed = ", ".join(file.name + ("" if file.data else " (empty)") for file in seen[:8])
+    for form in wanted:
+        if found := [by_kind[kind][0].name for kind in form.needs if kind in by_kind]:
+            lacking = next(kind for kind in form.needs if kind not in by_kind)
+            return f"{found[0]} is half of a tokenizer: {lacking} is needed too. Give both files."
+    listed = ", ".join(file.name for file in seen[:8])
     forms = "; ".join(" with ".join(form.needs) for form in wanted)
     return (
         f"{name} has no vocabulary file{f': not {listed}' if seen else ''}. Give one of: {forms}."

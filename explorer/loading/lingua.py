@@ -1,8 +1,8 @@
 """lingua's factory, for code that was written against it."""
 
 import os
-from pathlib import Path
 
+from explorer.arguments import as_path
 from explorer.errors import ExplorerError
 from explorer.loading.loader import load
 from explorer.loading.spec import Named
@@ -22,7 +22,7 @@ def build_tokenizer(name: str, path: str | os.PathLike[str] | None = None) -> To
         )
     if path is None:
         raise ExplorerError(f"lingua's {name} tokenizer needs the path of its file.")
-    spec = Named(os.fspath(path), Path(path).expanduser(), name)
+    spec = Named(str(path), as_path(path), name)
     if name == "sp":
         return load(spec)
     from explorer.loading.readers.tiktoken import LINGUA_PATTERN, LINGUA_SPECIAL_TOKENS

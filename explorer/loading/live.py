@@ -59,8 +59,9 @@ def _standard_files(live: Any) -> list[File]:
 
 
 def _config(live: Any) -> dict[str, Any]:
+    roles = live.special_tokens_map.items()
     return {
-        **{role: str(name) for role, name in live.special_tokens_map.items() if role[-1] == "n"},
+        **{role: str(name) for role, name in roles if role.endswith("_token")},
         "extra_special_tokens": [n for n in live.added_tokens_encoder if n != live.unk_token],
         "tokenizer_class": type(live).__name__,
         "model_max_length": live.model_max_length,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from explorer import limits
+from explorer.arguments import as_list, as_path
 from explorer.errors import ExplorerError, explained
 from explorer.loading import catalogue, formats, hub, live
 from explorer.loading.cache import cached
@@ -24,16 +25,8 @@ Spec: TypeAlias = Any
 # Loose files say nothing of how text is prepared. For these families we know; others need
 # transformers' class, or their ids would not be the model's.
 _READ_EXACTLY = (
-    "bert",
-    "distilbert",
-    "electra",
-    "gpt2",
-    "roberta",
-    "bart",
-    "ctrl",
-    "byte",
-    "mock",
-    "canary",
+    *("bert", "distilbert", "electra", "gpt2", "roberta", "bart"),
+    *("ctrl", "byte", "mock", "canary"),
 )
 
 
@@ -72,7 +65,8 @@ def load_all(specs: Spec) -> list[Tokenizer]:
         labels, listed = list(map(str, specs)), list(specs.values())
     else:
         single = isinstance(specs, (str, Mapping)) or hasattr(specs, "decode")
-        labels, listed = [], [specs] if single or not isinstance(specs, Iterable) else list(specs)
+        several = isinstance(specs, Iterable) and not single
+        labels, listed = [], as_list(specs, "tokenizers") if several else [specs]
     if not listed:
         raise ExplorerError("No tokenizers were given. Name at least one, such as 'bytes'.")
     limits.check(len(listed), limits.TOKENIZERS, "This selection", "tokenizers", "Remove some.")
@@ -95,7 +89,7 @@ def _load_named(
     name, target, engine = spec.text, spec.target, spec.engine
     everything = engine is not None
 
-    def without_files(source: str, reader: str, *arguments: str) -> Tokenizer:
+    def without_files(source: str, reader: str, *arguments: Any) -> Tokenizer:
         def build() -> Tokenizer:
             return formats.reader(reader)(Options(Origin(name, source), options), *arguments)
 
@@ -105,7 +99,7 @@ def _load_named(
         case BuiltIn("bytes" | "mock" as which):
             return without_files("built in", f"fileless.read_{which}")
         case Encoding(encoding):
-            return without_files(f"OpenAI's {encoding}", "tiktoken.read_named", encoding)
+            return without_files(f"OpenAI's {encoding}", "tiktoken.read_named", encoding, progress)
         case BuiltIn(demo):
             files = read_path(catalogue.BUILT_IN_FOLDER / demo, everything=everything)
             return _load_files(files, name, "built-in demo", options, engine)
@@ -133,7 +127,7 @@ def _load_parts(parts: Sequence[Any], options: Mapping[str, Any]) -> Tokenizer:
     files = [
         file
         for part in parts
-        for file in ([part] if isinstance(part, File) else read_path(Path(part).expanduser()))
+        for file in ([part] if isinstance(part, File) else read_path(as_path(part)))
     ]
     names = [part.name if isinstance(part, File) else os.fspath(part) for part in parts]
     main = next((name for name in names if not File(Path(name).name, b"").is_sidecar), names[0])
@@ -146,7 +140,7 @@ def _load_aggregate(parts: Mapping[Any, Any], options: Mapping[str, Any]) -> Tok
     def model(key: str, part: Any) -> File:
         files = [part] if isinstance(part, File) else []
         if isinstance(part, (str, os.PathLike)):
-            files = read_path(Path(part).expanduser(), everything=True)
+            files = read_path(as_path(part), everything=True)
         elif not files:
             files = [File(name, data) for name, data in load(part).files().items()]
         models = [file for file in files if formats.kind_of(file) == "SentencePiece model"]

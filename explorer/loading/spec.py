@@ -66,7 +66,10 @@ def _exists(name: str, *, files_only: bool = False) -> bool:
 
 
 def _suggestion(name: str) -> str:
-    by_short_name = {spec.rpartition("/")[2].lower(): spec for spec in catalogue.ENTRIES}
+    from tiktoken.model import MODEL_TO_ENCODING
+
+    known = [*MODEL_TO_ENCODING, *catalogue.ENTRIES]
+    by_short_name = {spec.rpartition("/")[2].lower(): spec for spec in known}
     if close := difflib.get_close_matches(name.lower()[:100], by_short_name, 1, 0.7):
         return f"Did you mean {by_short_name[close[0]]}?"
     return "Give a Hub id (owner/name), a tiktoken encoding or model, a built-in name or a path."

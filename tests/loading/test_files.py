@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 
 import pytest
 import tokenizers
@@ -171,7 +172,13 @@ BROKEN = {
     "Could not load t.json .*Precompiled": inline("upload-panics-2"),
     "tokenizer.json .*cut off": half_of("demo-byte-bpe", "tokenizer.json"),
     "tokenizer.model .*cut off": half_of("demo-unigram", "tokenizer.model"),
-    r"tokenizer.model \(empty\)": [File("tokenizer.model", b"")],
+    "tokenizer.model is empty": [File("tokenizer.model", b"")],
+    "merges.txt is empty": [File("vocab.json", b'{"a": 0}'), File("merges.txt", b"")],
+    "gives 'a' the id '0'": [File("vocab.json", b'{"a": "0"}'), File("m", b"a b\n")],
+    "vocab.json is not valid JSON .*line 1": [
+        File("vocab.json", b'// mine\n{"a": 0}'),
+        File("m", b"a b\n"),
+    ],
     "no vocabulary file": [File("config.json", b'{"model_type": "bert"}')],
     "LFS pointer": [
         File(
@@ -229,3 +236,31 @@ def test_saving_overwrites_only_when_asked(tmp_path):
     explorer.load("demo-unigram").save(tmp_path, overwrite=True)
     left = {path.name for path in tmp_path.iterdir()}
     assert left == {"notes.md", "tokenizer.model", "tokenizer_config.json"}
+
+
+def test_a_vocab_txt_is_numbered_by_line_and_ignores_trailing_spaces():
+    tokenizer = explorer.load(File("vocab.txt", b"[UNK] \nowl\t\n\nfox \n  \n"))
+    assert (tokenizer.encode("owl fox elk"), tokenizer.n_words) == ([1, 3, 0], 4)
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize(
+    "repo", ["openai-community/gpt2", "FacebookAI/roberta-base", "google-bert/bert-base-uncased"]
+)
+def test_a_real_models_loose_files_read_as_its_json(repo, tmp_path):
+    whole = explorer.load(repo)
+    tokenizers.Tokenizer.from_buffer(whole.files()["tokenizer.json"]).model.save(str(tmp_path))
+    probes = [*LINES[::9], "<s>a <mask> b</s> [MASK] <|endoftext|>"]
+    found = explorer.load(tmp_path).encode_batch(probes, add_special_tokens=True)
+    assert found == whole.encode_batch(probes, add_special_tokens=True)
+
+
+def test_dropout_still_samples_in_a_pickled_copy():
+    tokenizer = pickle.loads(pickle.dumps(explorer.load("demo-byte-bpe", dropout=0.3)))
+    assert len({tuple(tokenizer.encode(LINES[40])) for _ in range(20)}) > 1
+
+
+def test_a_template_file_keeps_its_last_blank_line(tmp_path):
+    explorer.load("demo-byte-bpe").save(tmp_path)
+    (tmp_path / "chat_template.jinja").write_bytes(b"{{ messages[0].content }}\r\n\r\n")
+    assert explorer.encode_chat(tmp_path, [{"role": "user", "content": "Hi"}]).text == "Hi\n"

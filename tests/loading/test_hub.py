@@ -66,6 +66,7 @@ def test_files_that_transformers_cached_serve_offline(server, monkeypatch):
         ("gated", "is gated. Accept its terms .* HF_TOKEN"),
         ("missing", "no Hub repo .* Check the spelling"),
         ("branchless@v9", "no revision v9"),
+        ("disabled", "has disabled"),
         ("limited", "rate limit"),
         ("broken", "503 .* Try again later"),
         ("weights", "no tokenizer files"),
@@ -76,6 +77,16 @@ def test_files_that_transformers_cached_serve_offline(server, monkeypatch):
 def test_each_refusal_has_its_remedy(server, repo, message):
     with pytest.raises(ExplorerError, match=message):
         explorer.load(f"fake/{repo}")
+
+
+def test_a_token_that_is_refused_is_not_taken_for_a_missing_repo(server, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    with pytest.raises(ExplorerError, match="if the repo is private"):
+        explorer.load("fake/private")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setenv("HF_TOKEN", "hf_example")
+    with pytest.raises(ExplorerError, match="token is invalid or has expired"):
+        explorer.load("fake/private")
 
 
 def test_an_unreachable_hub_is_called_that(server):

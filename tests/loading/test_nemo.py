@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import tarfile
 import tracemalloc
 
 import pytest
@@ -133,3 +134,18 @@ def test_damaged_archives(tmp_path):
             explorer.load(path)
     with pytest.raises(ExplorerError, match=r"several tokenizers.*canary2_unified\.nemo"):
         explorer.load(FOLDER)
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        (tarfile.REGTYPE, "Unpacked, .* the limit is 200,000,000. Give its path"),
+        (tarfile.XHDTYPE, "A header of the archive has"),
+        (tarfile.GNUTYPE_LONGNAME, "A header of the archive has"),
+    ],
+)
+def test_an_upload_that_claims_a_huge_member_is_refused_before_it_is_unpacked(kind, message):
+    header = tarfile.TarInfo("weights")
+    header.type, header.size = kind, 5 * 10**9
+    with pytest.raises(ExplorerError, match=message):
+        explorer.load(File("m.nemo", gzip.compress(header.tobuf())))

@@ -30,7 +30,7 @@ def test_model_names_give_their_encodings():
         ("", "Give a Hub id"),
         ("/no/such/file", "no file or folder /no/such/file"),
         ("https://example.org/ranks.tiktoken", "web address"),
-        ("sp:demo-byte-bpe", "Give one of: SentencePiece model"),
+        ("sp:demo-byte-bpe", "no SentencePiece model. Leave out sp:"),
         (42, "from a int"),
         ([], "at least one"),
     ],

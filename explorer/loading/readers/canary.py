@@ -31,7 +31,7 @@ def read_saved(options: Options, files: list[File]) -> Tokenizer:
 def read_archive(options: Options, file: File) -> Tokenizer:
     import yaml
 
-    members = archive.members(io.BytesIO(file.data), file.name)
+    members = archive.members(io.BytesIO(file.data), file.name, in_memory=True)
     with explained(f"The {archive.CONFIG} of {file.name} is not YAML", "Download it again."):
         # This loader builds only strings, lists and mappings, and so keeps Norwegian's key `no`.
         config = yaml.load(members[archive.CONFIG], yaml.BaseLoader)

@@ -33,6 +33,8 @@ def read_pair(options: Options, vocab_file: File, merges_file: File) -> Tokenize
             )
     built = {left + right for left, right in merges}
     specials = [piece for piece in vocab if piece not in built and _MARKER.fullmatch(piece)]
+    if {"<s>", "<mask>", "<|endoftext|>"}.issubset(specials):
+        specials.remove("<|endoftext|>")  # RoBERTa and BART have GPT-2's as an entry out of use.
     if family == "byte-bpe":
         stated_space = options.config.get("add_prefix_space")
         library = presets.byte_level_bpe(

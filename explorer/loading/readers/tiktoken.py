@@ -5,7 +5,6 @@ fetches any path that looks like a URL.
 """
 
 import base64
-import binascii
 import hashlib
 import json
 from collections.abc import Mapping
@@ -16,7 +15,9 @@ import tiktoken
 from explorer import assets
 from explorer.backends.tiktoken import TiktokenTokenizer
 from explorer.errors import ExplorerError, OfflineError, explained
+from explorer.loading import openai
 from explorer.loading.files import File
+from explorer.loading.hub import Progress
 from explorer.loading.options import Options
 from explorer.tokenizer import Tokenizer
 
@@ -31,6 +32,7 @@ LINGUA_SPECIAL_TOKENS = [
 ]
 KNOWN_ENCODINGS: dict[str, dict[str, Any]] = json.loads(assets.read("encodings.json"))
 """By the SHA-256 of the rank file."""
+_HASHES = {encoding["name"]: sha256 for sha256, encoding in KNOWN_ENCODINGS.items()}
 
 
 def read_ranks(options: Options, file: File) -> Tokenizer:
@@ -46,8 +48,14 @@ def read_ranks(options: Options, file: File) -> Tokenizer:
     )
     if not isinstance(specials, Mapping):
         specials = dict(zip(specials, range(max(ranks.values()) + 1, 2**32), strict=False))
-    if "" in specials:  # tiktoken would match it for ever.
-        raise ExplorerError(f"A special token of {file.name} has an empty name. Remove it.")
+    for name, token_id in specials.items():
+        if name == "":  # tiktoken would match it for ever.
+            raise ExplorerError(f"A special token of {file.name} has an empty name. Remove it.")
+        if not (isinstance(name, str) and isinstance(token_id, int) and 0 <= token_id < 2**32):
+            raise ExplorerError(
+                f"{name!r:.80} with the id {token_id!r:.40} cannot be a special token. "
+                "Give special_tokens as a list of names, or a mapping from name to id."
+            )
     if taken := set(specials.values()).intersection(ranks.values()):
         raise ExplorerError(
             f"Id {min(taken)} is both a rank in {file.name} and a special token. Give special "
@@ -57,9 +65,12 @@ def read_ranks(options: Options, file: File) -> Tokenizer:
         return TiktokenTokenizer.from_ranks(options.origin(), ranks, pattern, specials)
 
 
-def read_named(options: Options, name: str) -> Tokenizer:
+def read_named(options: Options, name: str, progress: Progress | None) -> Tokenizer:
+    base = name.partition("_")[0] + "_base"  # p50k_edit and o200k_harmony share their bases' ranks.
     with explained(f"Could not download {name}", "Try again."):
         try:
+            if base in _HASHES:
+                openai.prefetch(base, _HASHES[base], progress)
             encoding = tiktoken.get_encoding(name)
         except OSError as error:  # Every error of `requests` is one.
             raise OfflineError(
@@ -94,7 +105,7 @@ def parse_ranks(file: File) -> tuple[dict[bytes, int], str]:
         try:
             encoded, digits = fields
             token, rank = base64.b64decode(encoded, validate=True), int(digits)
-        except (ValueError, binascii.Error):
+        except ValueError:
             token, rank = b"", -1
         if not token or not 0 <= rank < 2**31:
             raise ExplorerError(
