@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark requirements
+.PHONY: run test test-lowest lint benchmark requirements
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --dist loadfile
+
+test-lowest: .venv/.dev
+	$(BIN)/uv venv -q --clear .venv/lowest
+	$(BIN)/uv pip compile -q --resolution lowest-direct pyproject.toml -o .venv/lowest/pins.txt
+	$(BIN)/uv pip install -q -p .venv/lowest/bin/python -c .venv/lowest/pins.txt -e ".[dev]"
+	.venv/lowest/bin/pytest -n auto --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from explorer.prompts.dialog import encode_dialog as encode_dialog
     from explorer.prompts.manifest import encode_manifest_row as encode_manifest_row
     from explorer.prompts.manifest_check import check_manifest as check_manifest
+    from explorer.prompts.transcript import decode_output as decode_output
     from explorer.tokenization import Tokenization as Tokenization
     from explorer.tokenizer import Tokenizer as Tokenizer
     from explorer.training import train as train
@@ -38,6 +39,7 @@ _HOMES = {
     "build_tokenizer": "loading",
     "check_manifest": "prompts.manifest_check",
     "compare": "analysis.comparison",
+    "decode_output": "prompts.transcript",
     "diff": "analysis.diffing",
     "encode_chat": "prompts.chat",
     "encode_dialog": "prompts.dialog",

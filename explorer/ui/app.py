@@ -29,7 +29,6 @@ def main() -> None:
     pages = [
         st.Page(PAGES_FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
-        if (PAGES_FOLDER / f"{name}.py").exists()
     ]
     page = st.navigation(pages, position="top")
     with errors_shown():

@@ -1,10 +1,11 @@
-"""A sweep over vocabulary sizes, as a chart."""
+"""What a trained tokenizer gains, in words, and a sweep over sizes as a chart."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
 
+from explorer.corpus.report import Report
 from explorer.training import Sweep
 from explorer.views.palette import short_labels, tokenizer_color
 
@@ -13,6 +14,24 @@ _NEUTRAL = "#8591a3"
 
 def parts(sweep: Sweep) -> list[Any]:
     return [sweep_chart(sweep), sweep.to_frame()]
+
+
+def standing(report: Report, name: str) -> str:
+    """One tokenizer's count against each of the others that can be ranked."""
+    labels, ranking = short_labels(report.names), report.ranking().set_index("tokenizer")
+    ours = ranking.loc[name]
+    if ours["lossy_groups"]:
+        return (
+            f"{labels[name]} loses {ours['lost']:.1%} of the characters, so its count says little."
+        )
+    ratios = ours["tokens"] / ranking["tokens"][ranking["rank"].notna()].drop(name)
+    against = [
+        f"{abs(ratio - 1):.0%} {'fewer' if ratio < 1 else 'more'} than {labels[other]}"
+        for other, ratio in ratios.sort_values().items()
+    ]
+    return (
+        f"{labels[name]} needs {ours['tokens']:,} tokens{': ' * bool(against)}{', '.join(against)}."
+    )
 
 
 def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:

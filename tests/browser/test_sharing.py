@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
-from explorer.ui.app import PAGES, PAGES_FOLDER
+from explorer.ui.app import PAGES
 from explorer.views.links import pack
 from tests.browser.driver import add_tokenizer, served, settle, type_text, upload_tokenizer
 from tests.data import GOLDEN
 
 RANKS = GOLDEN / "lingua/tiny.tiktoken"
-ALL_PAGES = [name for name in PAGES if (PAGES_FOLDER / f"{name}.py").exists()]
+ALL_PAGES = list(PAGES)
 
 
 def opened(page, button):

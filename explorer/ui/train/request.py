@@ -1,0 +1,106 @@
+"""The form: what to train, and on what."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from explorer import limits
+from explorer.corpus import Corpus, open_corpus, sample
+from explorer.training import KINDS
+from explorer.training.kinds import Option
+from explorer.training.micro import FIELD
+from explorer.ui.corpus.source import Picked, pick_corpus
+from explorer.ui.state import kept
+
+_SAMPLE_SIZES = {"canary": 200, "byte-bpe": 1500}
+_SAMPLE_SIZE = 2000
+_SAMPLE_LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
+
+
+@dataclass(frozen=True)
+class Request:
+    picked: Picked
+    kind: str
+    size: int
+    options: dict[str, Any]
+    """Those that differ from the defaults."""
+    hold_out: bool
+
+    @property
+    def identity(self) -> Hashable:
+        return self.picked.identity, self.kind, self.size, repr(self.options), self.hold_out
+
+    def corpus(self) -> Corpus:
+        if self.picked.is_sample and self.kind == "canary":
+            return open_corpus({code: sample()[name] for code, name in _SAMPLE_LANGUAGES.items()})
+        corpus = self.picked.open()
+        if self.kind == "micro" and corpus.reading.field == "text":
+            return replace(corpus, reading=replace(corpus.reading, field=FIELD))
+        return corpus
+
+    def python(self) -> str:
+        lines = self.picked.python
+        if self.picked.is_sample and self.kind == "canary":
+            lines += (
+                f"\ncorpus = {{code: corpus[name] for code, name in {_SAMPLE_LANGUAGES}.items()}}"
+            )
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        if not self.hold_out:
+            return f"{lines}\ntrained = explorer.train(corpus, {self.kind!r}, {self.size}{options})"
+        return (
+            f"from explorer.training import split\n{lines}\ntexts, held_out = split(corpus)\n"
+            f"trained = explorer.train(texts, {self.kind!r}, {self.size}{options})\n"
+            "explorer.measure(held_out, [trained, *tokenizers])"
+        )
+
+
+def draw() -> tuple[Request | None, Any]:
+    """The request, once there is a corpus, and the row in which its button goes."""
+    picked = pick_corpus("train")
+    row = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
+    kind = row.selectbox("Kind", list(KINDS), width=200, **kept("train.kind", "byte-bpe"))
+    on_sample = picked is not None and picked.is_sample
+    usual = _SAMPLE_SIZES.get(kind, _SAMPLE_SIZE) if on_sample else KINDS[kind].vocab_size
+    size = row.number_input(
+        "Size of each language" if kind == "canary" else "Vocabulary size",
+        min_value=1,
+        max_value=limits.TRAINED_VOCABULARY,
+        step=1000,
+        width=190,
+        **kept(f"train.size.{usual}", usual),
+    )
+    with row.popover("Options", icon=":material/tune:"), st.container(width=340):
+        hold_out = st.toggle("Hold out some text to compare on", **kept("train.hold_out", True))
+        values = {
+            name: _control(kind, name, option) for name, option in KINDS[kind].options.items()
+        }
+    st.caption(
+        KINDS[kind].about
+        + " Name each file by its language, as in en.txt, and group by file."
+        * (kind == "canary" and not on_sample)
+    )
+    options = {name: v for name, v in values.items() if v != KINDS[kind].options[name].default}
+    return Request(picked, kind, size, options, hold_out) if picked else None, row
+
+
+def _control(kind: str, name: str, option: Option) -> Any:
+    label, default = f"`{name}`", option.default
+    shared = {
+        "help": option.help,
+        **kept(f"train.{kind}.{name}", " ".join(default) if isinstance(default, list) else default),
+    }
+    if option.choices:
+        return st.selectbox(label, option.choices, **shared)
+    if isinstance(default, bool):
+        return st.toggle(label, **shared)
+    if isinstance(default, int):
+        return st.number_input(label, min_value=0, max_value=int(option.highest), **shared)
+    if isinstance(default, float):
+        return st.number_input(
+            label, min_value=0.0, max_value=float(option.highest), format="%g", **shared
+        )
+    if isinstance(default, list):
+        return st.text_input(label, placeholder="With spaces between", **shared).split()
+    return st.text_input(label, **shared)

@@ -1,0 +1,79 @@
+"""The sweep over vocabulary sizes."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.analysis.pasted import parse_ids
+from explorer.errors import ExplorerError
+from explorer.tokenizer import Tokenizer
+from explorer.training import Sweep, sweep
+from explorer.training.trainer import TRAINERS
+from explorer.ui import selection
+from explorer.ui.charts import show_chart
+from explorer.ui.messages import errors_shown
+from explorer.ui.state import kept
+from explorer.ui.tables import downloads, show_table
+from explorer.ui.train import jobs
+from explorer.ui.train.request import Request
+from explorer.views.training import sweep_chart
+
+_SIZES = "1000 2000 4000 8000 16000 32000"
+_JOB = "train.sweep_job"
+_RESULT = "train.sweep_result"
+
+
+def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
+    """Gives the line of Python that makes the same sweep."""
+    if not request or request.kind not in TRAINERS:
+        st.caption(f"Choose a corpus and one of these kinds: {', '.join(TRAINERS)}.")
+        return ""
+    usual = _SIZES
+    if request.picked.is_sample:  # Its 13 scripts make a large alphabet, except in bytes.
+        usual = "300 450 600 900 1200 1700" if request.kind == "byte-bpe" else "1500 1700 1900 2100"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input("Sizes", **kept(f"train.sizes.{usual}", usual))
+        asked = st.button("Sweep", icon=":material/show_chart:", disabled=jobs.is_running(_JOB))
+    sizes, kind, options = _read_sizes(typed), request.kind, request.options
+    with errors_shown():
+        if asked:
+            corpus = request.corpus()
+            jobs.start(
+                _JOB,
+                lambda progress: sweep(
+                    corpus, kind, sizes, references, progress=progress, **options
+                ),
+            )
+        if swept := jobs.finished(_JOB):
+            st.session_state[_RESULT] = swept
+    if result := st.session_state.get(_RESULT):
+        _show(result, references)
+    else:
+        st.caption(
+            "Plots held-out bytes per token against size, with your tokenizers for reference."
+        )
+    arguments = "".join(f", {name}={value!r}" for name, value in options.items())
+    return f"from explorer.training import sweep\n\nsweep(corpus, {kind!r}, {sizes}, tokenizers{arguments})"
+
+
+def _read_sizes(typed: str) -> list[int]:
+    try:
+        return parse_ids(re.sub(r"(?<=\d)[,_](?=000\b)", "", typed))
+    except ExplorerError as error:
+        raise ExplorerError("The sizes must be whole numbers, as in 1000 2000 4000.") from error
+
+
+def _show(result: Sweep, references: Sequence[Tokenizer]) -> None:
+    show_chart(sweep_chart(result, [each.name for each in references]), "train.sweep_chart")
+    show_table(result.to_frame().round(4), "train.sweep_table")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = st.selectbox(
+            "Size to keep", list(result.tokenizers), label_visibility="collapsed", width=140
+        )
+        if st.button("Add this size to your tokenizers"):
+            tokenizer = result.tokenizers[size]
+            selection.add(selection.unused_name(tokenizer.name), tokenizer)
+            st.rerun()
+        st.space("stretch")
+        downloads(result.to_frame, "sweep", "train.sweep_file")
