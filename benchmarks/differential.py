@@ -21,7 +21,8 @@ def batches(megabytes: int) -> Iterator[list[str]]:
     characters = [chr(point) for point in range(sys.maxunicode + 1) if not 0xD800 <= point < 0xE000]
     # Planes 4 to 13 are unassigned, and the last two are for private use.
     used = [c for c in characters if ord(c) >> 16 in (0, 1, 2, 3, 14)]
-    yield [f"a{c}b {c}{c} 1{c} !{c}'s e{c}\u0323" for c in used]
+    for start in range(0, len(used), 10_000):
+        yield [f"a{c}b {c}{c} 1{c} !{c}'s e{c}\u0323" for c in used[start : start + 10_000]]
     texts = (text for path in shards(megabytes) for text in documents(path))
     while batch := list(islice(texts, 1000)):
         yield batch

@@ -94,5 +94,5 @@ def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
     if cut := bulk_shapes.word_cut(content):
         from explorer.backends.bulk_words import WordEngine
 
-        return WordEngine(library, cut)
+        return WordEngine(tokenizer, library, cut)
     return None

@@ -32,14 +32,17 @@ class LibraryEngine:
     def ids(self, strings: list[str]) -> Rows:
         return Rows.of(self._tokenizer.encode_batch(strings, parse_special=False))
 
-    def encode(self, texts: Texts, *, are_words: bool = False) -> Encoded:
-        """Words can share one call for spans, where the tokenizer never looks across a space."""
+    def encode(self, texts: Texts) -> Encoded:
         ids = self.ids(texts.strings)
+        return Encoded(ids, self.lost(texts, ids))
+
+    def lost(self, texts: Texts, ids: Rows, *, are_words: bool = False) -> Rows:
+        """Words can share one call for spans, where the tokenizer never looks across a space."""
         points = Rows(code_points("".join(texts.strings)), bounds_of(lengths_of(texts.strings)))
         suspects = np.flatnonzero(self._weigh_tokens(ids) != self._weigh_texts(points))
         lost = no_values(len(texts))
         if not len(suspects):
-            return Encoded(ids, lost)
+            return lost
         sizes = texts.utf8.lengths[suspects]
         calls = np.cumsum(sizes) // _JOINED_BYTES if are_words else suspects
         edges = [0, *np.flatnonzero(np.diff(calls)) + 1, len(suspects)]
@@ -48,7 +51,7 @@ class LibraryEngine:
             for first, end in pairwise(edges)
         ]
         places, counts = map(np.concatenate, zip(*found, strict=True))
-        return Encoded(ids, lost.replaced(suspects, Rows(places, bounds_of(counts))))
+        return lost.replaced(suspects, Rows(places, bounds_of(counts)))
 
     def _lost(self, strings: list[str], sizes: Ints) -> tuple[NDArray, Ints]:
         """The offsets of lost characters within their texts, and how many each text has."""

@@ -27,7 +27,7 @@ _BYTE_LEVEL = {
 }
 _METASPACE = "Metaspace(▁, always, True)"
 _SPLIT_INTO_WORDS: dict[tuple[str, str], Cut] = {
-    ("BertNormalizer", "BertPreTokenizer"): "before whitespace",
+    ("BertNormalizer", "BertPreTokenizer"): "before punctuation",
     ("Precompiled", f"WhitespaceSplit {_METASPACE}"): "before whitespace",
     ("Precompiled Strip(False, True) Replace( {2,}, ▁)", _METASPACE): "before a space",
     ("NFKC", _METASPACE): "before a space",
@@ -75,7 +75,7 @@ def word_cut(content: Content) -> Cut | None:
         return None
     shape = _shape(content)
     if cut := _SPLIT_INTO_WORDS.get(shape):
-        return cut
+        return "before whitespace" if names and cut == "before punctuation" else cut
     cut, model = _UNSPLIT_BPE.get(shape), content["model"]
     if not cut or not _is_plain_bpe(content) or model["ignore_merges"] or "▁" not in model["vocab"]:
         return None

@@ -1,5 +1,6 @@
 """Bulk encoding that asks the tokenizer's library about each distinct word once."""
 
+import string
 import sys
 from functools import cache
 from typing import Literal
@@ -11,16 +12,26 @@ import regex
 from explorer.backends.bulk_arrays import Encoded, Rows, Texts, no_values
 from explorer.backends.bulk_library import LibraryEngine
 from explorer.text import Ints, Mask, code_points
+from explorer.tokenizer import Tokenizer
 
-Cut = Literal["before whitespace", "before a space", "around a space"]
+Cut = Literal["before punctuation", "before whitespace", "before a space", "around a space"]
 """Where a pipeline's tokens are sure to end. The last is for one that adds a space to each text."""
 
+_SEPARATOR = "\ufdd0"  # A noncharacter.
+_WORDS_A_CALL = 200
+_IS_GAP = np.zeros(256, bool)
+_IS_GAP[list(f" \n{string.punctuation}".encode())] = True
 _KEPT_WORDS = 1_000_000
 _KEPT_BYTES = 20_000_000
 
 
 class WordEngine:
-    def __init__(self, library: LibraryEngine, cut: Cut) -> None:
+    def __init__(self, tokenizer: Tokenizer, library: LibraryEngine, cut: Cut) -> None:
+        self._separated = tokenizer.with_added_tokens([_SEPARATOR])
+        specials = self._separated.special_tokens
+        self._separator_id = specials.pop(_SEPARATOR)
+        self._unknown_names = [name for name, i in specials.items() if i == tokenizer.unk_id]
+        self._special_ids = [i for i in specials.values() if i != tokenizer.unk_id]
         self.name = f"{library.name}, each distinct word once"
         self._library, self._cut = library, cut
         self._words = _as_arrow(Texts([]).utf8)
@@ -44,6 +55,8 @@ class WordEngine:
         gaps = data[1:] == ord(" ")
         if self._cut == "before whitespace":
             gaps |= data[1:] == ord("\n")
+        elif self._cut == "before punctuation":
+            gaps = _IS_GAP.take(data[1:])
         cuts[1:-1] = gaps & solid[:-1]
         if self._cut != "around a space":
             cuts[bounds] = True
@@ -64,13 +77,31 @@ class WordEngine:
         known = len(self._words)
         coded = pa.concat_arrays([self._words, words]).dictionary_encode()
         self._words = coded.dictionary
-        new = self._library.encode(Texts(self._words[known:].to_pylist()), are_words=True)
-        self._ids, self._lost = self._ids + new.ids, self._lost + new.lost
+        if new := self._words[known:].to_pylist():
+            ids = self._ids_of(new)
+            self._ids += ids
+            self._lost += self._library.lost(Texts(new), ids, are_words=True)
         rows = np.from_dlpack(coded.indices)[known:].astype(np.int64)
         uses = np.bincount(rows, minlength=len(self._words))
         uses[:known] += self._uses
         self._uses = uses
         return rows
+
+    def _ids_of(self, words: list[str]) -> Rows:
+        """Many words go in one text, kept apart by a special token, since each text has a cost."""
+        starts = range(0, len(words), _WORDS_A_CALL)
+        joined = [_SEPARATOR.join([*words[at : at + _WORDS_A_CALL], ""]) for at in starts]
+        ids = Rows.of(self._separated.encode_batch(joined)).values
+        ends = np.flatnonzero(ids == self._separator_id)
+        if len(ends) != len(words):
+            return self._library.ids(words)
+        found = Rows(np.delete(ids, ends), np.append(0, ends - np.arange(len(ends))))
+        # That call also matched the other special tokens, whose names must count as text.
+        named = found.count(np.isin(found.values, self._special_ids)) > 0
+        for name in self._unknown_names:
+            named |= [name in word for word in words]
+        rows = np.flatnonzero(named)
+        return found.replaced(rows, self._library.ids([words[row] for row in rows]))
 
     def _forget_rare_words(self) -> None:
         while len(self._words) > _KEPT_WORDS or self._words.nbytes > _KEPT_BYTES:

@@ -22,7 +22,8 @@ from explorer.loading import Spec, load_all
 from explorer.progress import Progress, progress_bar
 from explorer.tokenizer import Tokenizer
 
-_LEAST_SAMPLE_BYTES = 10_000
+_SPREAD_BYTES = 100_000
+_LEAST_SAMPLE_BYTES = 5000
 
 
 def measure(
@@ -97,7 +98,7 @@ def measure(
 
 def _look_at_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
     sizes = [int(text.bytes.sum()) for text in tallies.text.values()]
-    share = SAMPLE_BYTES if sum(sizes) <= SAMPLE_BYTES else SAMPLE_BYTES // 2 // len(sizes)
+    share = SAMPLE_BYTES if sum(sizes) <= SAMPLE_BYTES else _SPREAD_BYTES // len(sizes)
     samples = {
         g: text.passages(max(share, _LEAST_SAMPLE_BYTES)) for g, text in tallies.text.items()
     }

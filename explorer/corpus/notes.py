@@ -37,7 +37,7 @@ def provenance(report: Report) -> dict[str, Any]:
     libraries = _LIBRARIES + ("gigatoken",) * ("gigatoken" in str(report.engines.values()))
     return {
         "tokenizers": [
-            {key: each.describe()[key] for key in ("name", "source", "sha256", "options")}  # type: ignore[literal-required]
+            {key: each.describe()[key] for key in ("name", "source", "sha256", "options")}
             | {"engine": report.engines[each.name]}
             for each in report.tokenizers
         ],

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from explorer.corpus.measures import LOSSY_ABOVE, cost, with_interval
 from explorer.corpus.scanning import Tallies
 from explorer.corpus.settings import Settings
@@ -15,7 +17,7 @@ Row = dict[str, Any]
 def rank(tallies: Tallies, names: list[str], groups: list[str], settings: Settings) -> list[Row]:
     """Fewest tokens first. A tokenizer that loses too much of any group has no rank."""
     documents, size, characters = (
-        sum(getattr(tallies.text[group], amount) for group in groups)
+        np.sum([getattr(tallies.text[group], amount) for group in groups], axis=0)
         for amount in ("documents", "bytes", "characters")
     )
     bootstrap = Bootstrap(documents, settings.seed)

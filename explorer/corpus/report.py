@@ -163,7 +163,7 @@ class Report(Drawable):
     def _chosen(self, group: str | None) -> list[str]:
         return self.groups if group is None else [check_group(group, self.groups)]
 
-    def _ranked(self, group: str | None) -> list[ranking.Row]:
+    def _ranked(self, group: str | None) -> list[dict[str, Any]]:
         return ranking.rank(self.tallies, self.names, self._chosen(group), self.settings)
 
     @cached_property

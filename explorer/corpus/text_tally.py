@@ -43,7 +43,7 @@ class TextTally(Adds):
 
     @property
     def has_words(self) -> bool:
-        return self.words.any() and self.unspaced.sum() * 4 <= self.characters.sum()
+        return bool(self.words.any() and self.unspaced.sum() * 4 <= self.characters.sum())
 
     def passages(self, budget: int) -> list[str]:
         rows = self.sample.within(budget).rows

@@ -67,7 +67,7 @@ def draw(report: Report) -> None:
         )
         group = pick_group(report, GROUP)
         find, column = _KINDS[kind]
-        frame: pd.DataFrame = find(report, name, group)  # type: ignore[operator]
+        frame: pd.DataFrame = find(report, name, group)
         st.space("stretch")
         downloads(lambda: frame, kind.lower().replace(" ", "-"), "corpus.evidence_file")
     if frame.empty:

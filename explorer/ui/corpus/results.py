@@ -47,7 +47,11 @@ def draw(measured: Report) -> Report:
         )
         show_table(ranking, "corpus.ranking_table")
 
-    tabs = {"Lengths": _lengths, "Rank and frequency": _frequency, "All measures": _all_measures}
+    tabs: dict[str, Any] = {
+        "Lengths": _lengths,
+        "Rank and frequency": _frequency,
+        "All measures": _all_measures,
+    }
     tabs = ({"By group": _by_group} if len(report.groups) > 1 else {}) | tabs
     opened = st.tabs(list(tabs), key=f"corpus.tab.{len(tabs)}", on_change="rerun")
     for tab, content in zip(opened, tabs.values(), strict=True):
@@ -81,7 +85,10 @@ def _settings(report: Report) -> dict[str, Any]:
     )
     with st.popover("Settings", icon=":material/tune:", type="tertiary"):
         base = st.selectbox(
-            "Premiums are relative to", report.groups, **kept("corpus.base", report.base)
+            "Premiums are relative to",
+            ["", *report.groups],
+            format_func=lambda group: group or f"Automatic: {report.base}",
+            **kept("corpus.base", ""),
         )
         parallel = st.selectbox(
             "Are the groups translations, line for line?",
@@ -95,8 +102,12 @@ def _settings(report: Report) -> dict[str, Any]:
         )
         st.button("Read the corpus again", icon=":material/refresh:", on_click=running.forget)
     context = min(max(remembered("corpus.context", Settings.context), 1), _LONGEST_CONTEXT)
-    base = None if base == report.base else base
-    return {"price": price, "context": context, "base": base, "parallel": _PARALLEL[parallel]}
+    return {
+        "price": price,
+        "context": context,
+        "base": base or None,
+        "parallel": _PARALLEL[parallel],
+    }
 
 
 def _by_group(report: Report, _: str | None) -> None:
