@@ -1,7 +1,8 @@
 """A large corpus of real text, with no document twice: prose, code and several scripts.
 
 It draws on FLORES-200, on the Python source of this environment, and on the folders that
-BENCHMARK_TEXT names, such as unpacked documentation and manual pages.
+BENCHMARK_TEXT names, such as unpacked documentation and manual pages. 2 GB takes large source
+trees too, such as Linux's and GCC's.
 """
 
 import gzip
@@ -20,7 +21,7 @@ from explorer.limits import MB
 
 _SHARD_BYTES = 10 * MB
 _DOCUMENT_CHARACTERS = 4000
-_TEXT = {".rst", ".txt", ".md", ".py", ".c", ".h", ".yaml", ".po", ".gz"}
+_TEXT = {".rst", ".txt", ".md", ".py", ".c", ".cc", ".cpp", ".go", ".h", ".yaml", ".po", ".gz"}
 
 
 def shards(megabytes: int) -> list[Path]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk_arrays import Encoded, Rows, Texts, bounds_of, lengths_of, no_values
+from explorer.errors import ExplorerError
 from explorer.text import WHITESPACE, Ints, byte_offsets, code_points
 from explorer.tokenizer import Tokenizer
 
@@ -73,20 +74,26 @@ class LibraryEngine:
 
     def _weigh_texts(self, points: Rows) -> NDArray:
         if new := self._character_weights.missing(points.values):
-            characters = list(map(chr, new))
-            ids = self.ids(characters)
-            weights = self._weigh_tokens(ids)
-            # WordPiece may know a character inside a word though not alone.
-            unknown = ids.count(self._token_weights.of(ids.values) == _UNKNOWN_WEIGHT) > 0
-            weights[unknown] = _weigh_bytes([c.encode() for c in characters])[unknown]
-            probe = " ".join(f"a{character}a" for character in characters)
-            dropped = np.array(self._tokenizer.tokenize(probe, parse_special=False).dropped, int)
-            weights[dropped[dropped % 4 == 1] // 4] = _DROPPED_WEIGHT
-            for index in np.flatnonzero(weights == 0):
-                if not self._is_folded(characters[index]):
-                    weights[index] = _DROPPED_WEIGHT
+            try:
+                weights = self._weigh_alone(list(map(chr, new)))
+            except ExplorerError:  # It may take a text and yet refuse its characters one by one.
+                weights = np.full(len(new), _DROPPED_WEIGHT)
             self._character_weights.learn(new, weights)
         return self._character_weights.sums(points)
+
+    def _weigh_alone(self, characters: list[str]) -> NDArray:
+        ids = self.ids(characters)
+        weights = self._weigh_tokens(ids)
+        # WordPiece may know a character inside a word though not alone.
+        unknown = ids.count(self._token_weights.of(ids.values) == _UNKNOWN_WEIGHT) > 0
+        weights[unknown] = _weigh_bytes([c.encode() for c in characters])[unknown]
+        probe = " ".join(f"a{character}a" for character in characters)
+        dropped = np.array(self._tokenizer.tokenize(probe, parse_special=False).dropped, int)
+        weights[dropped[dropped % 4 == 1] // 4] = _DROPPED_WEIGHT
+        for index in np.flatnonzero(weights == 0):
+            if not self._is_folded(characters[index]):
+                weights[index] = _DROPPED_WEIGHT
+        return weights
 
     def _is_folded(self, character: str) -> bool:
         return character in WHITESPACE and not self._tokenizer.tokenize(character).lost.any()

@@ -29,6 +29,9 @@ def describe_corpus(corpus: Corpus) -> dict[str, Any]:
         **asdict(reading),
         "formats": sorted({source.format(reading) for source in sources}),
         "files": [{"name": file.name, "bytes": file.size} for file in corpus.files],
+        "groups": list(
+            dict.fromkeys(source.group for source in sources if not reading.group_column)
+        ),
         "left_out": list(corpus.left_out),
     }
 
@@ -56,9 +59,11 @@ def notes(report: Report) -> Iterator[str]:
     )
     yield f"A document is {', or '.join(units)}. Special tokens' names count as text."
     if tallies.blanks:
-        yield f"Blank lines or empty values left out: {tallies.blanks:,}."
+        yield f"Blank lines, empty values and lines above a header left out: {tallies.blanks:,}."
     if corpus["left_out"]:
         yield f"Left out as hidden or not text: {_listed(corpus['left_out'])}."
+    if empty := [group for group in corpus["groups"] if group not in tallies.text]:
+        yield f"Left out for having no documents: {_listed(empty)}."
     yield from _on_premiums(report)
     texts = tallies.text.items()
     if few := [group for group, text in texts if (text.documents > 0).sum() < FEWEST_DOCUMENTS]:

@@ -129,7 +129,8 @@ def open_corpus(
             f"{texts[0].name} is read as text, so it has no column {reading.group_by!r}. "
             "Group by file instead."
         )
-    in_step = reading.unit in (None, "line") and _as_many_lines(texts)
+    undecided = not reading.unit or (reading.unit == "line" and not named and not reading.group_by)
+    in_step = undecided and _as_many_lines(texts)
     by_file = in_step and not named and len(texts) == len(sources)
     reading = replace(
         reading,

@@ -60,7 +60,11 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
         wanted = filter(None, (reading.field, reading.group_column))
         columns = {key: header.index(key) for key in (_column(header, path) for path in wanted)}
         body = chain(head[above + 1 :], lines)
-        rows = csv.reader(body, delimiter=separator, quoting=quoting, strict=True)
+        padded = head[above].count(separator) == head[above].count(separator + " ") > 0
+        rows = csv.reader(
+            body, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=padded
+        )
+        yield from ((line, None) for line in range(1, number))
         number += 1
         for row in rows:
             if not any(map(str.strip, row)):

@@ -32,6 +32,10 @@ def read(name, content, **options):
         ("a.csv", "sep=;\n" + ROWS.to_csv(index=False, sep=";")),
         ("a.csv", CSV.replace("\n", "\n\n,,\n")),
         ("a.csv", CSV.replace("text", " Text ")),
+        (
+            "a.csv",
+            CSV.replace(",", ", ").replace(",  ", ", ").replace(" né\u2028e ", '" né\u2028e "'),
+        ),
         ("a.csv", "Our text, as exported\n\n" + CSV),
         ("a.csv", ROWS[["text"]].to_csv(index=False)),
         ("a.tsv", ROWS.to_csv(index=False, sep="\t")),

@@ -8,6 +8,7 @@ import explorer
 from explorer.cli import main
 from explorer.corpus import batches, records, sample, sharding
 from explorer.errors import ExplorerError
+from explorer.loading.catalogue import BUILT_IN
 
 SPECS = ["demo-byte-bpe", "demo-wordpiece", "demo-unigram", "bytes"]
 ROWS = [
@@ -57,6 +58,14 @@ def test_a_generator_is_shared_in_pieces_with_the_same_result(monkeypatch):
         shared = explorer.measure(iter(ROWS), SPECS, group_by="lang", executor=pool)
     in_small_batches = explorer.measure(ROWS, SPECS, group_by="lang")
     assert everything(shared) == everything(alone) == everything(in_small_batches)
+
+
+@pytest.mark.parametrize("spec", BUILT_IN)
+def test_every_family_travels_to_a_worker(spec):
+    texts = ["1 2 3"] if spec == "mock" else sample()["French"]
+    with ThreadPoolExecutor(1) as pool:
+        shared = explorer.measure(texts, spec, executor=pool)
+    assert shared.to_frame().equals(explorer.measure(texts, spec).to_frame())
 
 
 def test_a_broken_shard_is_named(folder):

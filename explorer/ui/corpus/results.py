@@ -20,6 +20,7 @@ from explorer.views import report_files
 
 _HEAT_MAP = "corpus.heat_map"
 _PARALLEL = {"Judge by lengths": None, "Yes": True, "No": False}
+_HIGHEST_PRICE = 1e9
 _LONGEST_CONTEXT = 100_000_000
 
 
@@ -73,10 +74,11 @@ def python(picked: Picked | None, report: Report | None) -> str:
 
 
 def _settings(report: Report) -> dict[str, Any]:
+    _bounded("corpus.price", None, 0, _HIGHEST_PRICE)
     price = st.number_input(
         "Price of a million tokens",
         min_value=0.0,
-        max_value=1e9,
+        max_value=_HIGHEST_PRICE,
         value=None,
         placeholder="Price per million tokens",
         label_visibility="collapsed",
@@ -101,13 +103,21 @@ def _settings(report: Report) -> dict[str, Any]:
             **kept(running.EXACT, False),
         )
         st.button("Read the corpus again", icon=":material/refresh:", on_click=running.forget)
-    context = min(max(remembered("corpus.context", Settings.context), 1), _LONGEST_CONTEXT)
+    context = _bounded("corpus.context", Settings.context, 1, _LONGEST_CONTEXT)
     return {
         "price": price,
         "context": context,
         "base": base or None,
         "parallel": _PARALLEL[parallel],
     }
+
+
+def _bounded(key: str, default: Any, least: float, most: float) -> Any:
+    """A number from a link can be anything, and its widget would raise."""
+    value = remembered(key, default)
+    if value is not None and not (isinstance(value, int | float) and least <= value <= most):
+        st.session_state[key] = default
+    return st.session_state[key]
 
 
 def _by_group(report: Report, _: str | None) -> None:
