@@ -15,7 +15,7 @@ from explorer.backends.bulk_library import LibraryEngine
 from explorer.backends.huggingface.spelling import BYTE_OF_SYMBOL
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
-_BYTES_BETWEEN_RESTARTS = 200_000_000
+_BYTES_BETWEEN_RESTARTS = 80_000_000
 
 
 class GigatokenEngine:
