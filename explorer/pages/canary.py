@@ -24,6 +24,6 @@ prompt = None
 with st.container(key="canary-prompt"), errors_shown():
     prompt = studio.encoded(tokenizer, form, draft)
     studio.draw(tokenizer, form, prompt)
-tabs.draw(tokenizer, form, draft, prompt)
+tab_lines = tabs.draw(tokenizer, form, draft, prompt)
 
-page.python(lambda: tabs.python(tokenizer, form, draft))
+page.python(lambda: tabs.python(tokenizer, form, draft, tab_lines))

@@ -16,5 +16,8 @@ below.draw(tokenizers, options)
 
 arguments = "".join(f", {name}={value}" for name, value in options.items())
 page.python(
-    lambda: f"text = {quoted(text.current())}\nexplorer.compare(text, tokenizers{arguments})"
+    lambda: (
+        f"text = {quoted(text.current())}\n"
+        + below.python(f"explorer.compare(text, tokenizers{arguments})")
+    )
 )

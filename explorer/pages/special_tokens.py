@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from explorer import assets
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
 from explorer.ui.special_tokens import chat, codes, frames, roles, typed
-from explorer.ui.state import remembered
+from explorer.ui.tabs import kept_tabs
 
 TABS = {
     "Roles": roles.draw,
@@ -23,8 +24,8 @@ page = Page(
     "What a model is given besides your text, and what happens when you type it yourself.",
 )
 tokenizers = selection.require_tokenizers()
-remembered("special_tokens.tab", "Roles")
-tabs = st.tabs(list(TABS), key="special_tokens.tab", on_change="rerun")
+st.html(assets.ASSETS / "special_tokens.css")
+tabs = kept_tabs(TABS, "special_tokens.tab")
 lines = ""
 for tab, draw in zip(tabs, TABS.values(), strict=True):
     if tab.open:

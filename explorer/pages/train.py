@@ -1,10 +1,9 @@
 """Train a tokenizer on your own text, and compare it at once."""
 
-import streamlit as st
-
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
+from explorer.ui.tabs import kept_tabs
 from explorer.ui.train import jobs, request, result, sizes
 
 page = Page("train", "Train", "Train a tokenizer on your own text, and see it beside the others.")
@@ -17,12 +16,11 @@ if (
     with errors_shown():
         result.start(wanted)
 
-sweep_line = ""
-one, many = st.tabs(["Result", "Sweep over sizes"], key="train.tab", on_change="rerun")
+one, many = kept_tabs([result.TAB, "Sweep over sizes"], result.TABS)
 with one, errors_shown():
-    result.draw(wanted, selection.tokenizers())
-if many.open:
-    with many, errors_shown():
-        sweep_line = sizes.draw(wanted, selection.tokenizers())
+    result.collect()
+lines = ""
+with many if many.open else one, errors_shown():
+    lines = (sizes if many.open else result).draw(wanted, selection.tokenizers())
 
-page.python(lambda: f"{wanted.python()}\n{sweep_line}" if wanted else "# Choose a corpus first.")
+page.python(lambda: lines or "# Choose a corpus first.")

@@ -1,11 +1,9 @@
 """What vocabularies hold, and what they share."""
 
-import streamlit as st
-
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
-from explorer.ui.state import remembered
+from explorer.ui.tabs import kept_tabs
 from explorer.ui.vocabulary import browse, makeup, overlap, summary, word
 
 TABS = {
@@ -23,8 +21,7 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 lines = summary.draw(tokenizers)
-remembered("vocabulary.tab", "Make-up")
-tabs = st.tabs(list(TABS), key="vocabulary.tab", on_change="rerun")
+tabs = kept_tabs(TABS, "vocabulary.tab")
 for tab, draw in zip(tabs, TABS.values(), strict=True):
     if tab.open:
         with tab, errors_shown():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from html import escape
 
 import pandas as pd
 
@@ -23,6 +24,23 @@ def role_grid(tokenizers: Sequence[Tokenizer]) -> pd.DataFrame:
         cell = "–" if pd.isna(token_id) else f"{visible(piece)}  {token_id}"
         rows[name][special.ROLES[role]] = cell
     return pd.DataFrame(rows.values())
+
+
+def roles_html(tokenizers: Sequence[Tokenizer]) -> str:
+    """`role_grid` as a table that fits its column: where room is short, an id goes under its piece."""
+
+    def cell(text: str) -> str:
+        piece, _, token_id = text.partition("  ")
+        return f"<td><span>{escape(piece)}</span> <small>{token_id}</small></td>"
+
+    grid = role_grid(tokenizers)
+    head = "".join(f"<th>{role}</th>" for role in grid.columns)
+    body = "".join(
+        f'<tr><th scope="row">{escape(label)}</th>{"".join(map(cell, cells))}</tr>'
+        for label, *cells in grid.itertuples(index=False)
+    )
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="te-roles">{table}</div>'
 
 
 def frame_table(tokenizers: Sequence[Tokenizer]) -> pd.DataFrame:

@@ -47,7 +47,7 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
         x=alt.X(
             "size:Q",
             title="Vocabulary size",
-            scale=alt.Scale(type="log", padding=50),
+            scale=alt.Scale(type="log", padding=50, nice=False),
             axis=alt.Axis(format="~s", grid=False),
         ),
         y=alt.Y(
@@ -74,5 +74,5 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
             stroke=alt.Stroke("tokenizer:N", scale=color["scale"], legend=None),
             fillOpacity=fill,
         ),
-        others.mark_text(dy=-14).encode(text="label:N", color=color),
+        others.mark_text(dy=16).encode(text="label:N", color=color),
     ).properties(height=340)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
-from tests.browser.driver import settle
+from tests.browser.driver import settle, upload_tokenizer
 
 FAMILIES = ["bytes", "mock", "demo-ctrl", "demo-canary", "demo-unigram", "demo-wordpiece"]
 
@@ -53,6 +53,12 @@ def test_diff_with_the_users_lines_and_its_link(visit, tmp_path):
     upload = page.get_by_test_id("stPopoverBody").locator("input[type=file]")
     upload.set_input_files(tmp_path / "good.txt")
     expect(page.locator(".te-success")).to_contain_text("your texts: 2,")
+    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="Findings").click()
+    expect(page.get_by_text("Findings for")).to_be_visible()
+    open_diff(page)
+    expect(page.locator(".te-success")).to_contain_text("your texts: 2,")
+    page.get_by_role("button", name="Your texts").click()
     upload.set_input_files(tmp_path / "bad.txt")
     expect(page.locator(".te-error")).to_contain_text("bad.txt is not UTF-8")
 
@@ -60,6 +66,16 @@ def test_diff_with_the_users_lines_and_its_link(visit, tmp_path):
     page.get_by_role("button", name="Share").click()
     page.goto(page.get_by_test_id("stCode").inner_text().strip())
     expect(page.locator(".te-success")).to_contain_text("give the same ids")
+
+
+def test_two_uploads_become_the_pair(visit, tmp_path):
+    explorer.load("demo-unigram").save(tmp_path)
+    page = visit("audit", ["demo-byte-bpe", "demo-wordpiece"])
+    open_diff(page)
+    for name in ("old.model", "new.model"):
+        (tmp_path / name).write_bytes((tmp_path / "tokenizer.model").read_bytes())
+        upload_tokenizer(page, tmp_path / name)
+    expect(page.locator(".te-success")).to_contain_text("old.model and new.model give the same ids")
 
 
 def test_a_diff_needs_two(visit):

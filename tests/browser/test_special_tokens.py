@@ -31,7 +31,7 @@ def counts(page):
 def test_roles_and_added_tokens(visit):
     page = visit("special_tokens", DEMOS)
     wordpiece = explorer.load(DEMOS[1])
-    expect(page.locator("table[role=grid]").first).to_contain_text(f"[PAD] {wordpiece.pad_id}")
+    expect(page.locator(".te-roles")).to_contain_text(f"[PAD] {wordpiece.pad_id}")
     expect(page.locator(".te-facts")).to_contain_text(f"Id {wordpiece.eos_id} is EOS and separator")
     with page.expect_download() as saved:
         page.get_by_role("button", name="JSON").click()
@@ -39,6 +39,11 @@ def test_roles_and_added_tokens(visit):
     assert {
         r["piece"]: r["id"] for r in rows if r["tokenizer"] == DEMOS[1]
     } == wordpiece.special_tokens
+
+
+def test_roles_fit_a_narrow_window(visit):
+    page = visit("special_tokens", [*DEMOS, "demo-canary", "demo-tiktoken"], width=760)
+    assert page.locator(".te-roles").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_truncation_and_padding_beside_a_tokenizer_that_fails(visit):

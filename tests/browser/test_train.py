@@ -67,6 +67,12 @@ def test_a_sweep_and_a_size_below_the_alphabet(visit):
     page.get_by_role("button", name="Add this size").click()
     expect(page.locator(".te-choice b")).to_have_text(["bytes", "byte-bpe-280"])
 
+    page.get_by_label("Vocabulary size", exact=True).fill("300")
+    page.keyboard.press("Enter")
+    settle(page)
+    press_train(page)
+    expect(page.locator(".te-success")).to_be_visible()  # On the tab that was not open.
+
 
 def test_training_can_be_stopped(visit, tmp_path):
     noise = random.Random(0).randbytes(8_000_000).hex("\n", 20)

@@ -31,6 +31,7 @@ EXAMPLES = {
     "XLM-R: .model and JSON": (f"sp:{_XLMR}", _XLMR, "pieces"),
 }
 _A, _B, _BY = "audit.a", "audit.b", "audit.by"
+_SEEN, _FILES, _HELD = "audit_seen", "audit_files", "audit_held"
 _LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
 
 
@@ -44,7 +45,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         return "explorer.diff(tokenizers[0], tokenizers[0])"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        chosen = _pick(names, _closest(tokenizers) or names[:2])
+        chosen = _pick(names, _closest(tokenizers) or names[:2], _arrival(tokenizers))
         mode = st.segmented_control(
             "Compare by",
             ["ids", "pieces"],
@@ -89,18 +90,27 @@ def _use_example() -> None:
         st.session_state.update(zip((_A, _B, _BY), EXAMPLES[name], strict=True))
 
 
-def _closest(tokenizers: Sequence[Tokenizer]) -> list[str]:
+def _arrival(tokenizers: Sequence[Tokenizer]) -> list[str]:
+    """The pair for a tokenizer of the user's own that is new since the last run, if there is one."""
+    own = [c.name for c in selection.choices() if c.tokenizer and not c.is_public]
+    new = [name for name in own if name not in st.session_state.get(_SEEN, ())]
+    st.session_state[_SEEN] = own
+    return _closest(tokenizers, new[-1]) if new else []
+
+
+def _closest(tokenizers: Sequence[Tokenizer], including: str | None = None) -> list[str]:
     """The two that are nearest in size are the likeliest to be versions of one another."""
-    pairs = itertools.combinations(tokenizers, 2)
+    every = itertools.combinations(tokenizers, 2)
+    pairs = [(a, b) for a, b in every if including in (None, a.name, b.name)][::-1]
     nearest = min(pairs, key=lambda pair: abs(pair[0].n_words - pair[1].n_words), default=())
     return [tokenizer.name for tokenizer in nearest]
 
 
-def _pick(names: list[str], defaults: list[str]) -> list[str]:
+def _pick(names: list[str], defaults: list[str], arrival: list[str]) -> list[str]:
     labels = short_labels(names)
     widgets = [kept(key, default) for key, default in zip((_A, _B), defaults, strict=True)]
-    if any(st.session_state[key] not in names for key in (_A, _B)):
-        st.session_state.update(zip((_A, _B), defaults, strict=True))
+    if arrival or any(st.session_state[key] not in names for key in (_A, _B)):
+        st.session_state.update(zip((_A, _B), arrival or defaults, strict=True))
     return [
         st.selectbox(label, names, format_func=labels.__getitem__, **widget)
         for label, widget in zip("AB", widgets, strict=True)
@@ -109,13 +119,22 @@ def _pick(names: list[str], defaults: list[str]) -> list[str]:
 
 def _own_text() -> str:
     typed = st.text_area("Each line is tried as a text", width=380, **kept("audit.texts", ""))
-    uploads = st.file_uploader(
+
+    def hold() -> None:  # An uploader forgets its files when its tab closes.
+        st.session_state[_HELD] = st.session_state[_FILES]
+
+    shown = st.file_uploader(
         "And each line of these UTF-8 files",
         accept_multiple_files=True,
         max_upload_size=limits.DIFF_UPLOAD_BYTES // limits.MB,
-        key="audit_files",
+        key=_FILES,
+        on_change=hold,
         width=380,
     )
+    uploads = st.session_state.get(_HELD, [])
+    if uploads and not shown:
+        caption(f"Uploaded earlier: {', '.join(upload.name for upload in uploads)}")
+        st.button("Leave them out", on_click=st.session_state.pop, args=[_HELD])
 
     def read() -> str:
         files = (from_utf8(upload.getvalue(), upload.name) for upload in uploads)

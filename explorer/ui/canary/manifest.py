@@ -1,6 +1,7 @@
 """Checking an uploaded manifest, or the example."""
 
 import io
+import itertools
 
 import streamlit as st
 
@@ -10,16 +11,21 @@ from explorer.prompts.formats import Format
 from explorer.prompts.manifest_check import check_manifest
 from explorer.prompts.manifest_report import ManifestReport
 from explorer.ui.charts import show_chart
-from explorer.ui.messages import caption, notice
+from explorer.ui.messages import caption, notice, plain
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.canary_manifest import length_chart, summary
 
 _UPLOAD, _HELD = "canary.manifest.upload", "canary.manifest.held"
 _EXAMPLE = "canary_manifest.jsonl"
+_LINE_CHARACTERS = 2000
+_FINDINGS = {"line": {"width": 50}, "severity": {"width": 70}, "cause": {"width": 140}}
+_LANGUAGES = {"unknown_tokens": "unknown", "rows_with_unknown": "in rows"}
 
 
-def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
+def draw(tokenizer: CanaryTokenizer, form: Format) -> str:
+    """Gives the Python that does the same."""
+
     def hold() -> None:  # An uploader forgets its file when its tab closes.
         st.session_state[_HELD] = st.session_state[_UPLOAD]
 
@@ -34,8 +40,10 @@ def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
         )
     upload = st.session_state.get(_HELD)
 
+    data = upload.getvalue() if upload else assets.read(_EXAMPLE).encode()
+
     def check() -> ManifestReport:
-        stream = io.BytesIO(upload.getvalue() if upload else assets.read(_EXAMPLE).encode())
+        stream = io.BytesIO(data)
         stream.name = upload.name if upload else "The example"
         with st.spinner("Checking…"):
             return check_manifest(
@@ -43,13 +51,20 @@ def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
             )
 
     inputs = (tokenizer, form, upload and upload.file_id, text_field, lang_field)
-    _report(last_result("canary.manifest", inputs, check))
+    _report(last_result("canary.manifest", inputs, check), data)
     if not upload:
         with st.expander("The example's rows"):
             st.code(assets.read(_EXAMPLE), language="json", line_numbers=True)
+    path = repr(upload.name) if upload else f"ASSETS / {_EXAMPLE!r}"
+    return (
+        "from explorer.assets import ASSETS\n"
+        * (not upload)
+        + f"report = explorer.check_manifest(canary, {path}, {form.name!r}, "
+        f"text_field={text_field!r}, lang_field={lang_field!r})\nreport.to_frame()"
+    )
 
 
-def _report(report: ManifestReport) -> None:
+def _report(report: ManifestReport, data: bytes) -> None:
     notice("warning" if report.findings else "success", summary(report))
     if report.findings:
         causes, findings = report.causes(), report.to_frame()
@@ -61,15 +76,27 @@ def _report(report: ManifestReport) -> None:
             label_visibility="collapsed",
             wrap=True,
         )
-        columns = {"line": st.column_config.NumberColumn(width=50)}
         shown = findings[findings["cause"] == cause] if cause else findings
-        show_table(shown, "canary.manifest.findings", column_config=columns)
-        downloads(report.to_frame, "findings", "canary.manifest.download")
+        key = f"canary.manifest.findings.{id(report)}.{cause}"  # A choice lapses with its rows.
+        row = show_table(shown, key, column_config=_FINDINGS, on_select="rerun")
+        line, detail = shown.iloc[row or 0][["line", "detail"]]
+        plain(f"Line {line:,}: {detail}")
+        text = last_result("canary.manifest.line", (key, line), lambda: _line(data, line))
+        st.code(text, language="json", wrap_lines=True)
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            st.caption("Choose a row of the table to read it in full.", width="stretch")
+            downloads(report.to_frame, "findings", "canary.manifest.download")
     if report.lengths:
         left, right = st.columns(2)
         with left:
             caption("Tokens and unknown tokens, by language")
-            show_table(report.languages(), "canary.manifest.languages")
+            show_table(report.languages(), "canary.manifest.languages", column_config=_LANGUAGES)
         with right:
             caption("Prompt lengths, answer included")
             show_chart(length_chart(report), "canary.manifest.lengths")
+
+
+def _line(data: bytes, number: int) -> str:
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "backslashreplace")
+    text = next(itertools.islice(lines, number - 1, None), "").rstrip("\n")
+    return text[:_LINE_CHARACTERS] + "…" * (len(text) > _LINE_CHARACTERS)

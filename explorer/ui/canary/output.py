@@ -19,7 +19,8 @@ from explorer.views.canary import timeline
 _LOOKS_LIKE_IDS = re.compile(r"[\W\d]*$|.*\[\s*-?\d+\s*[,\]\s]", re.S)
 
 
-def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
+def draw(tokenizer: CanaryTokenizer, form: Format) -> str:
+    """Gives the Python that does the same."""
     offered = drafts.presets(tokenizer, form)
     sample = offered.get("Timestamps") or {**offered["Transcribe"], "text": "Good morning."}
     example = encode_dialog(tokenizer, drafts.turns(sample, form), form.name).input_ids
@@ -48,3 +49,4 @@ def draw(tokenizer: CanaryTokenizer, form: Format) -> None:
         words = transcript.to_frame().dropna(axis="columns", how="all")
         show_table(words, "canary.output.words", exact=("word",))
         downloads(transcript.to_frame, "words", "canary.output.download")
+    return f"transcript = explorer.decode_output(canary, {given!r})\ntranscript.to_frame()"

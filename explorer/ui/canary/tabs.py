@@ -1,6 +1,7 @@
 """What lies under the prompt. Only the open tab runs."""
 
 import json
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -13,11 +14,13 @@ from explorer.ui.canary import manifest, output, picker, versions
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, errors_shown, facts
 from explorer.ui.tables import downloads, show_table
+from explorer.ui.tabs import kept_tabs
 from explorer.views.canary import id_range_chart, id_ranges
 
 
-def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt | None) -> None:
-    panels = {
+def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt | None) -> str:
+    """Gives the Python for the open tab, if that has an input of its own."""
+    panels: dict[str, Callable[[], str | None]] = {
         "Slots": lambda: _slots(tokenizer, form),
         "Copy": lambda: _copy(tokenizer, form, draft, prompt),
         "Versions": lambda: versions.formats(tokenizer, draft),
@@ -28,14 +31,18 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt 
     }
     if not tokenizer.origin.config.get("chat_template"):
         del panels["Chat template"]
-    shown = st.tabs(list(panels), key="canary.tab", on_change="rerun")
-    for tab, panel in zip(shown, panels.values(), strict=True):
+    for tab, panel in zip(kept_tabs(panels, "canary.tab"), panels.values(), strict=True):
         if tab.open:
             with tab, errors_shown():
-                panel()
+                return panel() or ""
+    return ""
 
 
-def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> str:
+def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft, instead: str = "") -> str:
+    """The lines that load the tokenizer, and then build the prompt or do `instead`."""
+    loading = f"canary = {picker.as_python(tokenizer)}\n"
+    if instead:
+        return loading + instead
     turns = "".join(
         f"    {{'role': {turn['role']!r}, 'slots': {{\n"
         + "".join(f"        {slot!r}: {value!r},\n" for slot, value in turn["slots"].items())
@@ -43,8 +50,7 @@ def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> str:
         for turn in drafts.turns(draft, form)
     )
     return (
-        f"canary = {picker.as_python(tokenizer)}\n"
-        f"turns = [\n{turns}]\n"
+        f"{loading}turns = [\n{turns}]\n"
         f"prompt = explorer.encode_dialog(canary, turns, {form.name!r})\n"
         "print(prompt.input_ids)"
     )

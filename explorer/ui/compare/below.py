@@ -6,11 +6,15 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.comparison import Comparison
+from explorer.analysis.spending import by_script
 from explorer.tokenizer import Tokenizer
 from explorer.ui.compare import live, why
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import download, downloads, show_table
+from explorer.ui.tabs import kept_tabs
 from explorer.views.palette import short_labels
+
+_TAB = "compare.tab"
 
 
 @st.fragment(key=live.BELOW)
@@ -26,13 +30,18 @@ def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
         if len(compared.text) <= limits.PICTURE_CHARACTERS:
             download("View as SVG", compared.to_svg, "tokens.svg", "compare.svg")
     why.draw(compared)
-    aligned, ids = st.tabs(["Aligned", "Id table"], key="compare.tab", on_change="rerun")
-    if aligned.open:
-        with aligned:
-            _aligned(compared)
-    if ids.open:
-        with ids:
-            _id_table(compared)
+    tables = {"Aligned": _aligned, "By script": _by_script, "Id table": _id_table}
+    for tab, table in zip(kept_tabs(tables, _TAB), tables.values(), strict=True):
+        if tab.open:
+            with tab:
+                table(compared)
+
+
+def python(comparison: str) -> str:
+    """The lines that give the open table, from the call that makes the comparison."""
+    if st.session_state.get(_TAB) == "By script":
+        return f"from explorer.analysis.spending import by_script\n\nby_script({comparison})"
+    return comparison
 
 
 def _aligned(compared: Comparison) -> None:
@@ -54,11 +63,28 @@ def _aligned(compared: Comparison) -> None:
     show_table(shown, "compare.aligned_table", exact=("text",), column_config=labels)
 
 
+def _by_script(compared: Comparison) -> None:
+    frame = last_result("compare.scripts", compared, lambda: by_script(compared))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.caption(
+            "Where the tokens go, the widest gap first. A token counts for its first character "
+            "that is not whitespace.",
+            width="stretch",
+        )
+        downloads(lambda: frame, "scripts", "compare.scripts_file")
+    labels = short_labels(list(compared.tokenizations))
+    show_table(frame, "compare.scripts_table", column_config=labels)
+
+
 def _id_table(compared: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         names = list(compared.tokenizations)
         name = st.selectbox(
-            "Tokenizer", names, label_visibility="collapsed", **kept("compare.table_of", names[0])
+            "Tokenizer",
+            names,
+            format_func=short_labels(names).__getitem__,
+            label_visibility="collapsed",
+            **kept("compare.table_of", names[0]),
         )
         cut = compared[name]
         downloads(cut.to_frame, "tokens", "compare.ids_file")

@@ -18,13 +18,12 @@ from explorer.ui.tables import show_table
 def draw(tokenizers: Sequence[Tokenizer]) -> dict[str, bool]:
     """Gives the options for `tokenize` that differ from its defaults."""
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.pills(
+        st.container().pills(
             "Examples",
             list(text.EXAMPLES),
             key="compare.example",
             on_change=_use_example,
             label_visibility="collapsed",
-            width="stretch",
             wrap=True,
         )
         with st.popover("File", icon=":material/upload_file:", type="tertiary"):

@@ -28,7 +28,7 @@ _RESERVED = ("tokenizer", "chat_template", "add_generation_prompt")
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.container(key="te-chat").columns([2, 3], gap="medium")
     with left:
         chat = {name: value for name, value in conversation.edit().items() if name not in _RESERVED}
         chat["add_generation_prompt"] = st.toggle(

@@ -11,7 +11,7 @@ from explorer.ui.messages import facts
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
-from explorer.views.special import role_grid
+from explorer.views.special import roles_html
 
 _COLUMNS = {
     "lstrip": st.column_config.Column(help="Takes the whitespace to its left."),
@@ -24,13 +24,7 @@ _COLUMNS = {
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
-    grid = role_grid(tokenizers)
-    # Left to itself, the table would clip the id of an unusually long name.
-    widths = {
-        str(role): st.column_config.Column(width=20 + 7 * max(map(len, [role, *cells])))
-        for role, cells in grid.items()
-    }
-    show_table(grid, "special_tokens.roles", height="content", column_config=widths)
+    st.html(roles_html(tokenizers))
     facts({labels[t.name]: " ".join(special.role_notes(t)) or None for t in tokenizers})
 
     st.subheader("Added tokens", anchor=False)

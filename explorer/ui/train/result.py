@@ -11,6 +11,7 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.comparison import Comparison
+from explorer.backends.canary.base import CanaryTokenizer
 from explorer.corpus import measure
 from explorer.progress import Progress
 from explorer.tokenizer import Tokenizer
@@ -18,7 +19,7 @@ from explorer.training import split, train
 from explorer.training.trainer import summary
 from explorer.ui import selection
 from explorer.ui.charts import show_chart
-from explorer.ui.messages import caption, errors_shown, notice, plain
+from explorer.ui.messages import caption, notice, plain
 from explorer.ui.state import last_result
 from explorer.ui.tables import download
 from explorer.ui.token_view import show_tokens
@@ -29,38 +30,52 @@ from explorer.views.token_view import panels_of
 from explorer.views.training import standing
 
 JOB = "train.job"
+TABS, TAB = "train.tab", "Result"
 _RESULT = "train.result"
+_EXCERPT_CHARACTERS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
     tokenizer: Tokenizer
     held_out: dict[str, list[str]]
+    python: str
+    """What made it. The form may have changed since."""
 
 
 def start(request: Request) -> None:
+    st.session_state[TABS] = TAB  # Where the progress is.
     jobs.start(JOB, partial(_run, request, request.corpus()))
 
 
-def draw(request: Request | None, others: Sequence[Tokenizer]) -> None:
+def collect() -> None:
+    """Show the training's progress, or add its tokenizer to the selection."""
     if trained := jobs.finished(JOB):
-        with errors_shown():
-            _adopt(trained)
-    trained = st.session_state.get(_RESULT)
-    if trained:
+        _adopt(trained)
+
+
+def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
+    """Gives the Python that does the same."""
+    if trained := st.session_state.get(_RESULT):
         _show(trained, others, "success")
-    elif request and request.picked.is_sample and JOB not in st.session_state:
+        return trained.python
+    idle = JOB not in st.session_state
+    if idle and request and request.picked.is_sample:
         with st.spinner("Training on the sample…"):
             example = last_result(
                 "train.example", request.identity, partial(_run, request, request.corpus(), None)
             )
         _show(example, others, "info", " This is a preview: Train adds it to your tokenizers.")
+    elif idle:
+        first = "Press Train" if request else "Choose a corpus, then press Train"
+        st.caption(f"{first}. The result joins your tokenizers, and is compared with them here.")
+    return request.python() if request else ""
 
 
 def _run(request: Request, corpus: Any, progress: Progress | None) -> Trained:
     texts, held_out = split(corpus) if request.hold_out else (corpus, {})
     tokenizer = train(texts, request.kind, request.size, progress=progress, **request.options)
-    return Trained(tokenizer, held_out)
+    return Trained(tokenizer, held_out, request.python())
 
 
 def _adopt(trained: Trained) -> None:
@@ -94,10 +109,18 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     for name, failure in report.failures.items():
         caption(f"{name} is left out. {failure}")
 
-    # The first line of a few groups, so that a corpus in several languages shows several.
-    firsts = [texts[0].strip().split("\n")[0][:300] for texts in trained.held_out.values()]
-    compared = Comparison("\n".join(firsts[:3]), [ours, *others[:3]])
+    working = [each for each in others if each.name not in report.failures]
+    compared = Comparison(_excerpt(trained), [ours, *working[:3]])
     show_tokens("train.tokens", compared.text, panels_of(compared), among)
+
+
+def _excerpt(trained: Trained) -> str:
+    """Some lines of a few groups. A Canary cuts plain text in its first language, so it gets one."""
+    most = 1 if isinstance(trained.tokenizer, CanaryTokenizer) else 3
+    groups = list(trained.held_out.values())[:most]
+    room = _EXCERPT_CHARACTERS // len(groups)
+    starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
+    return "\n".join(s if len(s) < room else s[:room].rsplit("\n", 1)[0] for s in starts)
 
 
 def _zipped(tokenizer: Tokenizer) -> bytes:

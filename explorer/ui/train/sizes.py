@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from explorer.analysis.pasted import parse_ids
+from explorer.corpus import Corpus
 from explorer.errors import ExplorerError
+from explorer.progress import Progress
 from explorer.tokenizer import Tokenizer
 from explorer.training import Sweep, sweep
 from explorer.training.trainer import TRAINERS
@@ -22,39 +25,65 @@ from explorer.views.training import sweep_chart
 _SIZES = "1000 2000 4000 8000 16000 32000"
 _JOB = "train.sweep_job"
 _RESULT = "train.sweep_result"
+_COLUMNS = {
+    "tokenizer": "Tokenizer",
+    "size": st.column_config.NumberColumn("Size", format="localized"),
+    "tokens": st.column_config.NumberColumn("Tokens", format="localized"),
+    "bytes_per_token": st.column_config.NumberColumn("Bytes per token", format="%.3f"),
+    "lost": st.column_config.NumberColumn("Lost text", format="percent"),
+    "lossy": None,
+    "trained": "From this sweep",
+}
 
 
 def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
-    """Gives the line of Python that makes the same sweep."""
+    """Gives the Python that makes the same sweep."""
     if not request or request.kind not in TRAINERS:
         st.caption(f"Choose a corpus and one of these kinds: {', '.join(TRAINERS)}.")
-        return ""
+        return request.python() if request else ""
     usual = _SIZES
     if request.picked.is_sample:  # Its 13 scripts make a large alphabet, except in bytes.
         usual = "300 450 600 900 1200 1700" if request.kind == "byte-bpe" else "1500 1700 1900 2100"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input("Sizes", **kept(f"train.sizes.{usual}", usual))
         asked = st.button("Sweep", icon=":material/show_chart:", disabled=jobs.is_running(_JOB))
-    sizes, kind, options = _read_sizes(typed), request.kind, request.options
+    sizes = _read_sizes(typed)
     with errors_shown():
         if asked:
-            corpus = request.corpus()
-            jobs.start(
-                _JOB,
-                lambda progress: sweep(
-                    corpus, kind, sizes, references, progress=progress, **options
-                ),
-            )
+            jobs.start(_JOB, partial(_run, request, request.corpus(), sizes, references))
         if swept := jobs.finished(_JOB):
             st.session_state[_RESULT] = swept
-    if result := st.session_state.get(_RESULT):
-        _show(result, references)
-    else:
+    if not (swept := st.session_state.get(_RESULT)):
         st.caption(
-            "Plots held-out bytes per token against size, with your tokenizers for reference."
+            "Press Sweep to plot held-out bytes per token against size, with your tokenizers for "
+            "reference."
         )
-    arguments = "".join(f", {name}={value!r}" for name, value in options.items())
-    return f"from explorer.training import sweep\n\nsweep(corpus, {kind!r}, {sizes}, tokenizers{arguments})"
+        return _python(request, sizes)
+    result, lines, largest = swept
+    if (reached := max(result.tokenizers)) < largest:
+        st.caption(f"The corpus gives only {reached:,} entries, so larger sizes come to that one.")
+    _show(result, references)
+    return lines
+
+
+def _run(
+    request: Request,
+    corpus: Corpus,
+    sizes: list[int],
+    others: Sequence[Tokenizer],
+    progress: Progress,
+) -> tuple[Sweep, str, int]:
+    """With its Python and the largest size asked for, as the form may change afterwards."""
+    result = sweep(corpus, request.kind, sizes, others, progress=progress, **request.options)
+    return result, _python(request, sizes), max(sizes)
+
+
+def _python(request: Request, sizes: list[int]) -> str:
+    arguments = "".join(f", {name}={value!r}" for name, value in request.options.items())
+    return (
+        f"from explorer.training import sweep\n{request.picked.python}\n"
+        f"sweep(corpus, {request.kind!r}, {sizes}, tokenizers{arguments})"
+    )
 
 
 def _read_sizes(typed: str) -> list[int]:
@@ -66,7 +95,7 @@ def _read_sizes(typed: str) -> list[int]:
 
 def _show(result: Sweep, references: Sequence[Tokenizer]) -> None:
     show_chart(sweep_chart(result, [each.name for each in references]), "train.sweep_chart")
-    show_table(result.to_frame().round(4), "train.sweep_table")
+    show_table(result.to_frame(), "train.sweep_table", column_config=_COLUMNS, height="content")
     with st.container(horizontal=True, vertical_alignment="center"):
         size = st.selectbox(
             "Size to keep", list(result.tokenizers), label_visibility="collapsed", width=140

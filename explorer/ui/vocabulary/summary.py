@@ -19,7 +19,6 @@ def _count(label: str, help: str, format: str = "localized") -> object:
 _COLUMNS = {
     "tokenizer": st.column_config.Column("Tokenizer", pinned=True),
     "algorithm": "Algorithm",
-    "normalizer": st.column_config.Column("Normaliser", help="The sidebar has its settings."),
     "base": _count("Base", "The model's own entries."),
     "added": _count("Added", "Entries that are matched whole, such as special tokens."),
     "total": _count("Total", "All entries."),
@@ -30,6 +29,8 @@ _COLUMNS = {
     ),
     "single_bytes": _count("Bytes", "How many of the 256 single bytes are entries."),
     "parameters": _count("Parameters", "Of the input embedding, at the width below.", "compact"),
+    # Last, as a long one would push the figures out of sight.
+    "normalizer": st.column_config.Column("Normaliser", help="The sidebar has its settings."),
 }
 
 
@@ -58,7 +59,9 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
             frame = last_result("vocabulary.summary", inputs, lambda: summary(tokenizers, width))
         labelled = frame.assign(tokenizer=short_labels(frame["tokenizer"].tolist()).values())
         labelled["normalizer"] = frame["normalizer"].map(_without_settings, "ignore")
-        show_table(labelled, "vocabulary.summary", column_config=_COLUMNS, height="content")
+        show_table(
+            labelled[list(_COLUMNS)], "vocabulary.summary", column_config=_COLUMNS, height="content"
+        )
     return (
         "from explorer.analysis import vocabulary_statistics as statistics\n\n"
         f"statistics.summary(tokenizers, width={width})"
