@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.corpus import shards
 from explorer.backends.bulk import BulkEncoder
-from explorer.backends.bulk_arrays import Texts
+from explorer.backends.bulk.arrays import Texts
 from explorer.corpus import documents
 from explorer.loading import load
 from tests.corpus.shapes import FAST_SHAPES, tokenizer_of

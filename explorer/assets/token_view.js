@@ -472,10 +472,11 @@ class TokenView {
     this.counts = make("div", "tv-counts");
     this.size = make("span", "tv-size");
     this.grid = make("div", "tv-panels");
+    this.end = make("div", "tv-end");
     this.legend = make("div", "tv-legend");
     this.tip = Object.assign(make("div", "tv-tip"), { hidden: true, role: "status" });
     this.top = make("div", "tv-top", this.box.element, this.counts);
-    this.element = make("div", "tv mathjax_ignore", this.top, this.drawTools(), this.grid, this.legend, this.tip);
+    this.element = make("div", "tv mathjax_ignore", this.top, this.drawTools(), this.grid, this.legend, this.end, this.tip);
     // Keys typed here are not shortcuts of the page or notebook around the view.
     this.element.dataset.lmSuppressShortcuts = true;
     this.element.onkeydown = (event) => event.key !== "Tab" && event.stopPropagation();
@@ -548,6 +549,8 @@ class TokenView {
     const token = spot.token ?? data.firsts[spot.segment];
     if (token === data.firsts[spot.segment + 1]) return;
     this.send("select", { tokenizer: data.name, token: data.skipped + token });
+    // The explanation comes under the view, which may end out of sight.
+    setTimeout(() => this.end.scrollIntoView({ block: "nearest", behavior: "smooth" }), PAUSE_MS);
   }
 
   draw(caret) {
@@ -626,7 +629,8 @@ class TokenView {
     const [frame, { left, top, bottom }] = [this.element.getBoundingClientRect(), anchor.getClientRects()[0]];
     const below = bottom - frame.top + 8;
     const fits = below + this.tip.offsetHeight < frame.height || top - frame.top < this.tip.offsetHeight;
-    this.tip.style.left = `${Math.max(0, Math.min(left - frame.left, frame.width - this.tip.offsetWidth))}px`;
+    const rightmost = spot.panel.element.getBoundingClientRect().right - this.tip.offsetWidth;
+    this.tip.style.left = `${Math.max(0, Math.min(left, rightmost) - frame.left)}px`;
     this.tip.style.top = `${fits ? below : top - frame.top - this.tip.offsetHeight - 8}px`;
   }
 }

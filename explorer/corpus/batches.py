@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer import limits
-from explorer.backends.bulk_arrays import Texts, bounds_of
+from explorer.backends.bulk.arrays import Texts, bounds_of
 from explorer.corpus.reading import Reading
 from explorer.corpus.sources import Corpus, Source, group_of
 from explorer.text import Ints

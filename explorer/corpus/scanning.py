@@ -18,7 +18,6 @@ from explorer.corpus.token_tally import TokenTally, tally_tokens
 from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer
 
-GROUPS = 1000
 FAST_FROM_BYTES = 250_000
 """Below this, setting up a fast engine takes longer than it saves."""
 _CHECKED_BYTES = 100_000
@@ -137,4 +136,4 @@ def _add_each(total: dict[str, Any], more: Mapping[str, Any]) -> None:
 
 def _check_groups(count: int) -> None:
     remedy = "Group by something with fewer values."
-    limits.check(count, GROUPS, "This corpus", "groups or more", remedy)
+    limits.check(count, limits.CORPUS_GROUPS, "This corpus", "groups or more", remedy)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk_arrays import Rows
+from explorer.backends.bulk.arrays import Rows
 from explorer.corpus.summaries import Counts
 from explorer.corpus.text_tally import TextTally
 from explorer.text import Ints

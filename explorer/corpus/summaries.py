@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk_arrays import Rows, bounds_of
+from explorer.backends.bulk.arrays import Rows, bounds_of
 from explorer.text import Ints
 
 EVIDENCE = 20

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk_arrays import Texts, lengths_of
+from explorer.backends.bulk.arrays import Texts, lengths_of
 from explorer.corpus.batches import Batch
 from explorer.corpus.summaries import Adds, Sample, scrambled
 from explorer.text import WHITESPACE, Ints

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk_arrays import Encoded, Rows, bounds_of
+from explorer.backends.bulk.arrays import Encoded, Rows, bounds_of
 from explorer.corpus.batches import Batch
 from explorer.corpus.close_tally import CloseTally
 from explorer.corpus.summaries import EVIDENCE, Adds, Counts, Examples, Sample, Top, scrambled

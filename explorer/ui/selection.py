@@ -2,13 +2,12 @@
 
 import itertools
 import os
-import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -17,27 +16,12 @@ from explorer.errors import ExplorerError, OfflineError, explained
 from explorer.loading import Spec, catalogue, hub, load
 from explorer.loading.spec import Named, parse
 from explorer.tokenizer import Tokenizer
+from explorer.ui.jobs import in_background
 from explorer.ui.messages import notice
-
-T = TypeVar("T")
 
 _CHOICES = "selection.choices"
 PROBLEM = "selection.problem"
 WHY_OFFLINE = "selection.why_offline"
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Unlike a pool's thread, this one does not keep the server alive while a download hangs."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 @dataclass(eq=False)

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer.backends import bulk, bulk_words
+from explorer.backends import bulk
 from explorer.backends.bulk import BulkEncoder
-from explorer.backends.bulk_arrays import Encoded, Rows, Texts
+from explorer.backends.bulk import words as word_engine
+from explorer.backends.bulk.arrays import Encoded, Rows, Texts
 from explorer.corpus import scanning
 from explorer.text import byte_offsets
 from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of
@@ -60,7 +61,7 @@ def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():
 
 
 def test_forgetting_words_changes_no_id(monkeypatch):
-    monkeypatch.setattr(bulk_words, "_KEPT_WORDS", 50)
+    monkeypatch.setattr(word_engine, "_KEPT_WORDS", 50)
     tokenizer = explorer.load("demo-wordpiece")
     encoder = BulkEncoder(tokenizer)
     assert encoder.name == WORDS
@@ -70,7 +71,7 @@ def test_forgetting_words_changes_no_id(monkeypatch):
 
 @pytest.mark.parametrize(("trigger", "redone"), [("sequential", False), ("library", True)])
 def test_a_wrong_engine_is_caught_and_the_run_is_done_by_the_library(monkeypatch, trigger, redone):
-    encode = bulk_words.WordEngine.encode
+    encode = word_engine.WordEngine.encode
 
     def wrong(self, texts):
         ids, lost = encode(self, texts)
@@ -78,7 +79,7 @@ def test_a_wrong_engine_is_caught_and_the_run_is_done_by_the_library(monkeypatch
             ids = Rows(np.zeros_like(ids.values), ids.bounds)
         return Encoded(ids, lost)
 
-    monkeypatch.setattr(bulk_words.WordEngine, "encode", wrong)
+    monkeypatch.setattr(word_engine.WordEngine, "encode", wrong)
     monkeypatch.setattr(scanning, "FAST_FROM_BYTES", 0)
     report = explorer.measure(iter(LINES), "demo-wordpiece")
     assert report.to_frame().equals(

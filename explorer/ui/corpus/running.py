@@ -1,35 +1,21 @@
 """Measuring in the background, so that the page can show progress and stop."""
 
-from collections.abc import Hashable, Sequence
-from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
-from weakref import ref
+from collections.abc import Sequence
+from concurrent.futures import wait
 
 import streamlit as st
 
 from explorer.corpus import measure
 from explorer.corpus.report import Report
-from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer
-from explorer.ui import selection
 from explorer.ui.corpus.source import Picked
+from explorer.ui.jobs import Job, show_progress
 from explorer.ui.messages import errors_shown, notice
 from explorer.ui.state import remembered
 
 EXACT = "corpus.exact"
 _JOB = "state.corpus_job"
 _PATIENCE_SECONDS = 1.5
-
-
-@dataclass
-class _Job:
-    """The work ends when its job is stopped, replaced, or gone with its browser tab."""
-
-    inputs: Hashable
-    result: Future[Report] = field(init=False)
-    done: int = 0
-    total: int | None = None
-    stopped: bool = False
 
 
 def measured(picked: Picked, tokenizers: Sequence[Tokenizer]) -> Report | None:
@@ -39,46 +25,23 @@ def measured(picked: Picked, tokenizers: Sequence[Tokenizer]) -> Report | None:
     job = st.session_state.get(_JOB)
     if not job or job.inputs != inputs:
         if job:
-            job.stopped = True
-        job = st.session_state[_JOB] = _start(inputs, picked, tokenizers, exact)
-        wait([job.result], _PATIENCE_SECONDS)
-    if not job.stopped and not job.result.done():
-        _progress()
+            job.stop()
+        job = st.session_state[_JOB] = Job(
+            lambda progress: measure(picked.open(), tokenizers, exact=exact, progress=progress),
+            inputs,
+        )
+        wait([job.future], _PATIENCE_SECONDS)
+    if job.is_running:
+        show_progress(_JOB, "Measuring")
         return None
     if job.stopped:
         notice("info", "Stopped.")
     else:
         with errors_shown():
-            return job.result.result()
+            return job.future.result()
     st.button("Measure again", icon=":material/refresh:", on_click=forget)
     return None
 
 
 def forget() -> None:
     st.session_state.pop(_JOB, None)
-
-
-def _start(inputs: Hashable, picked: Picked, tokenizers: Sequence[Tokenizer], exact: bool) -> _Job:
-    job = _Job(inputs)
-    wanted = ref(job)
-
-    def progress(done: int, total: int | None) -> None:
-        if not (current := wanted()) or current.stopped:
-            raise ExplorerError("Stopped.")
-        current.done, current.total = done, total
-
-    job.result = selection.in_background(
-        lambda: measure(picked.open(), tokenizers, exact=exact, progress=progress)
-    )
-    return job
-
-
-@st.fragment(run_every=0.5)
-def _progress() -> None:
-    job = st.session_state.get(_JOB)
-    if not job or job.stopped or job.result.done():
-        st.rerun()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        amount = f": {job.done / 1e6:,.0f} of {job.total / 1e6:,.0f} MB" if job.total else "…"
-        st.progress(min(job.done / job.total, 1.0) if job.total else 0, f"Measuring{amount}")
-        st.button("Stop", icon=":material/stop:", on_click=setattr, args=(job, "stopped", True))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk_arrays import Encoded, Rows, Texts, bounds_of, lengths_of, no_values
+from explorer.backends.bulk.arrays import Encoded, Rows, Texts, bounds_of, lengths_of, no_values
 from explorer.errors import ExplorerError
 from explorer.text import WHITESPACE, Ints, byte_offsets, code_points
 from explorer.tokenizer import Tokenizer

@@ -10,8 +10,8 @@ from typing import Any
 import gigatoken
 import numpy as np
 
-from explorer.backends.bulk_arrays import Encoded, Rows, Texts, no_values
-from explorer.backends.bulk_library import LibraryEngine
+from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
+from explorer.backends.bulk.library import LibraryEngine
 from explorer.backends.huggingface.spelling import BYTE_OF_SYMBOL
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from explorer.backends.bulk_arrays import Encoded, Rows, Texts, no_values
-from explorer.backends.bulk_library import LibraryEngine
+from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
+from explorer.backends.bulk.library import LibraryEngine
 from explorer.text import Ints, Mask, code_points
 from explorer.tokenizer import Tokenizer
 

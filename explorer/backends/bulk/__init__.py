@@ -1,6 +1,6 @@
 """Encoding many texts at once: the one place that chooses an engine faster than the library.
 
-Special tokens' names count as text. A fast engine serves only the shapes in `bulk_shapes`, and
+Special tokens' names count as text. A fast engine serves only the shapes in `shapes`, and
 only after it has matched the library on some hard texts.
 """
 
@@ -11,9 +11,9 @@ from typing import Protocol
 
 import numpy as np
 
-from explorer.backends import bulk_shapes
-from explorer.backends.bulk_arrays import Encoded, Texts
-from explorer.backends.bulk_library import LibraryEngine
+from explorer.backends.bulk import shapes
+from explorer.backends.bulk.arrays import Encoded, Texts
+from explorer.backends.bulk.library import LibraryEngine
 from explorer.errors import ExplorerError, explained
 from explorer.saving import CONFIG
 from explorer.tokenizer import Tokenizer
@@ -79,20 +79,20 @@ class BulkEncoder:
 
 def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
     if library.name == "tiktoken" and find_spec("gigatoken"):
-        from explorer.backends.bulk_gigatoken import GigatokenEngine
+        from explorer.backends.bulk.gigatoken import GigatokenEngine
 
         files = tokenizer.files()
-        split = bulk_shapes.gigatoken_split(json.loads(files[CONFIG])["pattern"])
+        split = shapes.gigatoken_split(json.loads(files[CONFIG])["pattern"])
         return GigatokenEngine(library, (files["tokenizer.tiktoken"], split)) if split else None
     if library.name != "tokenizers":
         return None
-    content = bulk_shapes.parsed(tokenizer.files()["tokenizer.json"])
-    if bulk_shapes.suits_gigatoken(content) and find_spec("gigatoken"):
-        from explorer.backends.bulk_gigatoken import GigatokenEngine
+    content = shapes.parsed(tokenizer.files()["tokenizer.json"])
+    if shapes.suits_gigatoken(content) and find_spec("gigatoken"):
+        from explorer.backends.bulk.gigatoken import GigatokenEngine
 
         return GigatokenEngine(library, content)
-    if cut := bulk_shapes.word_cut(content):
-        from explorer.backends.bulk_words import WordEngine
+    if cut := shapes.word_cut(content):
+        from explorer.backends.bulk.words import WordEngine
 
         return WordEngine(tokenizer, library, cut)
     return None

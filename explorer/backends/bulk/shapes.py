@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from explorer import assets
 
 if TYPE_CHECKING:
-    from explorer.backends.bulk_words import Cut
+    from explorer.backends.bulk.words import Cut
 
 Content = dict[str, Any]
 """What a `tokenizer.json` holds."""
