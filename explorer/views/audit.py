@@ -67,4 +67,4 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
     boxes = base.mark_rect(cornerRadius=4).encode(fill=alt.Fill("fill:N", scale=None))
     text = alt.expr("bandwidth('x') > 95 ? datum.result : datum.mark")
     marks = base.mark_text(color="#1c212b", fontSize=12, text=text)
-    return alt.LayerChart(layer=[boxes, marks]).properties(height=alt.Step(25))
+    return alt.LayerChart(layer=[boxes, marks]).properties(width="container", height=alt.Step(25))

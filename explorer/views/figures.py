@@ -20,5 +20,6 @@ def _standalone(chart: Any) -> dict[str, Any]:
     spec = chart.to_dict(validate=False)
     if spec.get("width") == "container":
         del spec["width"]
-    spec.setdefault("config", {}).setdefault("view", {})["continuousWidth"] = _WIDTH
+    view = spec.setdefault("config", {}).setdefault("view", {})
+    view.update(continuousWidth=_WIDTH, discreteWidth=_WIDTH)
     return spec

@@ -1,9 +1,11 @@
 """What a trained tokenizer gains, in words, and a sweep over sizes as a chart."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import pandas as pd
 
 from explorer.corpus.report import Report
 from explorer.training import Sweep
@@ -43,6 +45,7 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
     frame["label"] = frame["tokenizer"].where(named, "") + frame["lossy"].map(
         {True: " (loses text)", False: ""}
     ).where(named, "")
+    frame["label_height"] = _label_heights(frame)
     base = alt.Chart(frame).encode(
         x=alt.X(
             "size:Q",
@@ -68,11 +71,26 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
     return alt.layer(
         ours.mark_line(color=_NEUTRAL),
         ours.mark_point(color=_NEUTRAL, fill=_NEUTRAL, size=60, opacity=1).encode(fillOpacity=fill),
-        ours.mark_text(color=_NEUTRAL, dy=-13, fontWeight="bold").encode(text="label:N"),
+        ours.mark_text(color=_NEUTRAL, dy=-13, align="right", fontWeight="bold").encode(
+            text="label:N"
+        ),
         others.mark_point(shape="diamond", size=130, opacity=1, filled=True, strokeWidth=2).encode(
             color=color,
             stroke=alt.Stroke("tokenizer:N", scale=color["scale"], legend=None),
             fillOpacity=fill,
         ),
-        others.mark_text(dy=16).encode(text="label:N", color=color),
+        others.mark_text(align="left", dx=12).encode(
+            y="label_height:Q", text="label:N", color=color
+        ),
     ).properties(height=340)
+
+
+def _label_heights(frame: pd.DataFrame) -> pd.Series:
+    """Beside each reference's point, or lower where a neighbour's label is in the way."""
+    x, y = frame["size"].map(math.log), frame["bytes_per_token"].dropna()
+    reach, line = (x.max() - x.min()) / 4, (y.max() - y.min()) / 17
+    heights: dict[Any, float] = {}
+    for row, height in y[~frame["trained"]].sort_values(ascending=False).items():
+        taken = [at for other, at in heights.items() if abs(x[other] - x.loc[row]) <= reach]
+        heights[row] = min([height, *(at - line for at in taken)])
+    return pd.Series(heights, dtype=float)

@@ -23,7 +23,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
     audits = _audits(tokenizers)
     if len(audits) > 1:
-        show_chart(audits_chart(audits), "audit.grid")
+        show_chart(audits_chart(audits), "audit.grid", width="stretch")
     labels = short_labels([each.name for each in audits])
     gravest = max(audits, key=_gravity).name
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -83,7 +83,7 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
                 type="tertiary",
             ):
                 open_in_compare(finding.example)
-            details = st.toggle("Evidence", key=f"{key}.details")
+            details = st.toggle("Evidence", key=f"{key}.details", persist_state="session")
     if details:
         example = finding.example[:_EXAMPLE_CHARACTERS]
         show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})

@@ -39,7 +39,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         shown = added[added["tokenizer"] == name] if name else added
         downloads(lambda: shown, "added-tokens", "special_tokens.added_file")
-    st.caption(f"{len(shown):,} tokens that are matched whole; {shown['special'].sum():,} special.")
+    st.caption(f"Matched whole: {len(shown):,}. Of these, special: {shown['special'].sum():,}.")
     labelled = shown.assign(tokenizer=shown["tokenizer"].map(labels))
     show_table(labelled, "special_tokens.added", exact=("piece",), column_config=_COLUMNS)
     return (

@@ -16,7 +16,7 @@ from explorer.training.trainer import TRAINERS
 from explorer.ui import selection
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import errors_shown
-from explorer.ui.state import kept
+from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.train import jobs
 from explorer.ui.train.request import Request
@@ -53,7 +53,15 @@ def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
             jobs.start(_JOB, partial(_run, request, request.corpus(), sizes, references))
         if swept := jobs.finished(_JOB):
             st.session_state[_RESULT] = swept
-    if not (swept := st.session_state.get(_RESULT)):
+    swept = st.session_state.get(_RESULT)
+    if not swept and request.picked.is_sample and _JOB not in st.session_state:
+        with st.spinner("Sweeping on the sample…"):
+            swept = last_result(
+                "train.example_sweep",
+                (request.identity, *sizes, *references),
+                lambda: _run(request, request.corpus(), sizes, references, None),
+            )
+    if not swept:
         st.caption(
             "Press Sweep to plot held-out bytes per token against size, with your tokenizers for "
             "reference."
@@ -71,7 +79,7 @@ def _run(
     corpus: Corpus,
     sizes: list[int],
     others: Sequence[Tokenizer],
-    progress: Progress,
+    progress: Progress | None,
 ) -> tuple[Sweep, str, int]:
     """With its Python and the largest size asked for, as the form may change afterwards."""
     result = sweep(corpus, request.kind, sizes, others, progress=progress, **request.options)
