@@ -479,7 +479,7 @@ class TokenView {
     this.element = make("div", "tv mathjax_ignore", this.top, this.drawTools(), this.grid, this.legend, this.end, this.tip);
     // Keys typed here are not shortcuts of the page or notebook around the view.
     this.element.dataset.lmSuppressShortcuts = true;
-    this.element.onkeydown = (event) => event.key !== "Tab" && event.stopPropagation();
+    this.element.addEventListener("keydown", (event) => event.key !== "Tab" && event.stopPropagation());
     parent.append(this.element);
     new ResizeObserver(([{ contentRect: { width } }]) => {
       if (!width || width === this.width) return;

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from explorer import limits
@@ -37,8 +38,23 @@ def column_of(keys: Iterable[Any], path: str) -> Any:
 
 
 def no_such_field(path: str, keys: Iterable[Any]) -> Unreadable:
-    names = ", ".join(repr(str(key)[:40]) for key in list(keys)[:20]) or "none"
-    return Unreadable(f"there is no field {path!r}; the fields are {names}. Name one of them.")
+    fields = _fields(keys, "") if isinstance(keys, Mapping) else map(str, keys)
+    names = ", ".join(repr(name[:40]) for name in islice(fields, 20)) or "none"
+    return Unreadable(
+        f"there is no field {path!r}; the fields are {names}. "
+        "Give one of them as the field, among the options for reading."
+    )
+
+
+def _fields(value: Any, path: str) -> Iterator[str]:
+    """The paths into a record, such as `turns[].text`."""
+    if isinstance(value, Mapping) and value and len(path) < 40:
+        for key, inner in value.items():
+            yield from _fields(inner, f"{path}.{key}" if path else str(key))
+    elif isinstance(value, list) and value and len(path) < 40:
+        yield from _fields(value[0], f"{path}[]")
+    elif path:
+        yield path
 
 
 def values_at(record: Mapping[Any, Any], path: str) -> list[Any]:

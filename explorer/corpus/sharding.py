@@ -128,7 +128,7 @@ def dask_client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise ExplorerError("A scheduler needs Dask. Install tokenizer-explorer[dask].") from error
+        raise ExplorerError("A scheduler needs Dask. Run pip install distributed.") from error
     with explained(f"Could not reach a Dask scheduler at {address}", "Check the address."):
         client = Client(address, timeout=10, set_as_default=False)
     with client:

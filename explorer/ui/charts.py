@@ -1,5 +1,6 @@
 """Charts on a page."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -11,9 +12,10 @@ from explorer.views import figures
 
 def show_chart(chart: Any, key: str, **options: Any) -> Any:
     """Draw an Altair chart from `views`, with its downloads. The options are `st.altair_chart`'s."""
+    name = re.sub(r"\W+", "-", key, flags=re.ASCII)[:60]
     with st.container(gap=None, key=f"te-chart-{key}"):
         event = st.altair_chart(chart, key=key, **options)
         with st.container(horizontal=True, horizontal_alignment="right", key=f"te-files-{key}"):
             for kind, write in (("svg", figures.to_svg), ("png", figures.to_png)):
-                download(kind.upper(), partial(write, chart), f"chart.{kind}", f"{key}.{kind}")
+                download(kind.upper(), partial(write, chart), f"{name}.{kind}", f"{key}.{kind}")
     return event

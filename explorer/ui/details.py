@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.origin import Setting
 from explorer.tokenizer import Tokenizer
-from explorer.ui.messages import facts
+from explorer.ui.messages import facts, literal
 from explorer.ui.selection import Choice
 from explorer.views.descriptions import tokenizer_facts
 
@@ -20,14 +20,8 @@ def one_line(tokenizer: Tokenizer) -> str:
 
 def popover(choice: Choice, tokenizer: Tokenizer) -> None:
     key = f"sidebar.details.{choice.name}"
-    panel = st.popover(
-        "",
-        icon=":material/tune:",
-        type="tertiary",
-        help="Details and options",
-        key=key,
-        on_change="rerun",
-    )
+    label = f"Details of {literal(choice.name)}"  # For screen readers: the style sheet hides it.
+    panel = st.popover(label, icon=":material/tune:", type="tertiary", key=key, on_change="rerun")
     if not panel.open:
         return
     with panel, st.container(width=420):

@@ -43,7 +43,7 @@ def _tokenizers() -> str:
         files = choice.spec if isinstance(choice.spec, list) else None
         spec = repr([file.name for file in files] if files else choice.name)
         options = "".join(f", {name}={value!r}" for name, value in choice.options.items())
-        note = "" if choice.is_public or choice.path else "  # Give the path of your copy."
+        note = "" if choice.is_public or choice.path else "  # The path of your downloaded copy."
         return f"    explorer.load({spec}{options}),{note}\n"
 
     return f"tokenizers = [\n{''.join(source(c) for c in selection.choices() if c.tokenizer)}]"

@@ -88,7 +88,10 @@ def _list() -> None:
 def _row(choice: Choice, label: str, color: str) -> None:
     tokenizer = choice.tokenizer
     status = details.one_line(tokenizer) if tokenizer else "Failed" if choice.error else "Loading…"
-    with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
+    key = f"te-choice-{id(choice)}"
+    with st.container(
+        horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center", key=key
+    ):
         st.html(
             f'<div class="te-choice" style="--color: {color}" title="{escape(choice.name)}">'
             f"<b>{escape(label)}</b><small>{escape(status)}</small></div>"
@@ -96,7 +99,7 @@ def _row(choice: Choice, label: str, color: str) -> None:
         if tokenizer:
             details.popover(choice, tokenizer)
         elif choice.error:
-            _icon_button("refresh", "Try again", choice, choice.reload)
+            _icon_button("refresh", "Reload", choice, choice.reload)
         _icon_button("close", "Remove", choice, lambda: selection.remove(choice))
     if choice.error:
         notice("error", str(choice.error))
@@ -111,9 +114,8 @@ def _row(choice: Choice, label: str, color: str) -> None:
 
 def _icon_button(icon: str, action: str, choice: Choice, on_click: Callable[[], None]) -> None:
     key = f"sidebar.{icon}.{choice.name}"
-    st.button(
-        "", icon=f":material/{icon}:", type="tertiary", help=action, key=key, on_click=on_click
-    )
+    label = f"{action} {literal(choice.name)}"  # For screen readers: the style sheet hides it.
+    st.button(label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=on_click)
 
 
 @st.fragment(run_every=0.3)

@@ -67,6 +67,18 @@ def test_hover_and_keyboard_light_the_same_text_everywhere(visit):
     expect(page.locator(".tv-tokens .lit")).to_have_text(["🦉", "🦉"])
 
 
+def test_the_keyboard_leads_from_the_box_through_the_tokens_and_out(visit):
+    page = visit(tokenizers=("bytes",))
+    page.get_by_label("Text", exact=True).focus()
+    for _ in range(8):  # Three views and four switches come first.
+        page.keyboard.press("Tab")
+    expect(page.locator(".tv-tokens")).to_be_focused()
+    expect(page.locator(".tv-tokens .lit")).to_have_text("T")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator(".tv :focus")).to_have_count(0)
+
+
 def test_each_fate_of_text_has_its_own_look(visit):
     page = visit(tokenizers=("demo-wordpiece", "bytes"))
     type_text(page, "🦉 \u200b [SEP]")

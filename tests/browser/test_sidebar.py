@@ -26,7 +26,7 @@ def test_search_sets_paths_and_removal(visit):
     page.get_by_role("option", name="demo-ctrl").click()
     expect(names(page)).to_have_text(["bytes", "demo-ctrl"])
     add_tokenizer(page, str(GOLDEN / "lingua/tiny.tiktoken"))
-    page.locator(".st-key-sidebar-close-bytes button").first.click()
+    page.get_by_role("button", name="Remove bytes").click()
     expect(names(page)).to_have_text(["demo-ctrl", "tiny.tiktoken"])
     page.get_by_text("Offline", exact=True).click()
     expect(names(page)).to_have_text(catalogue.SETS["Offline"])
@@ -38,7 +38,7 @@ def test_uploads_options_and_a_panicking_file(visit, tmp_path):
     upload_tokenizer(page, tmp_path / "vocab.txt")
     type_text(page, "OWL")
     expect(page.locator(".tv-ids").nth(1)).to_have_text("1")
-    page.get_by_test_id("stSidebar").get_by_test_id("stPopoverButton").last.click()
+    page.get_by_role("button", name="Details of vocab.txt").click()
     page.get_by_test_id("stPopoverBody").get_by_test_id("stCheckbox").filter(
         has_text="lowercase"
     ).click()

@@ -167,3 +167,9 @@ def test_limits_apply_to_what_a_file_unpacks_to(monkeypatch, tmp_path):
 def test_the_sample_has_13_languages_line_for_line_and_code():
     lengths = {name: len(lines) for name, lines in sample().items()}
     assert lengths.pop("Code") and list(lengths.values()) == [16] * 13
+
+
+def test_a_missing_field_is_answered_with_the_paths_that_exist():
+    chat = [{"language": "ko", "turns": [{"role": "user", "text": "안녕"}]}]
+    with pytest.raises(ExplorerError, match=r"'language', 'turns\[\]\.role', 'turns\[\]\.text'"):
+        list(documents(chat))

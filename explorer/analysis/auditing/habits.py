@@ -75,12 +75,12 @@ def indentation(tokenizer: Tokenizer) -> Iterator[Observed]:
         return
     yield Observed(
         "info",
-        f"Spends {counted(extra['8 spaces'], 'token')} on an indent of 8 spaces",
-        f"4 spaces cost {extra['4 spaces']}, 16 cost {extra['16 spaces']}, and a tab costs "
-        f"{extra['1 tab']}.",
+        f"An indent of 8 spaces changes a line's token count by {extra['8 spaces']:+}",
+        f"4 spaces change it by {extra['4 spaces']:+}, 16 by {extra['16 spaces']:+}, and a tab by "
+        f"{extra['1 tab']:+}.",
         example,
         extra["8 spaces"],
-        counted(extra["8 spaces"], "token"),
+        f"{extra['8 spaces']:+} a line",
         evidence,
     )
 

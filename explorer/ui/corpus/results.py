@@ -14,6 +14,7 @@ from explorer.ui.corpus.source import Picked
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import kept, last_result, remembered
 from explorer.ui.tables import download, show_table
+from explorer.ui.tabs import kept_tabs
 from explorer.views import corpus as charts
 from explorer.views import report as views
 from explorer.views import report_files
@@ -54,7 +55,7 @@ def draw(measured: Report) -> Report:
         "All measures": _all_measures,
     }
     tabs = ({"By group": _by_group} if len(report.groups) > 1 else {}) | tabs
-    opened = st.tabs(list(tabs), key=f"corpus.tab.{len(tabs)}", on_change="rerun")
+    opened = kept_tabs(tabs, "corpus.tab")
     for tab, content in zip(opened, tabs.values(), strict=True):
         if tab.open:
             with tab:

@@ -1,0 +1,36 @@
+"""The command line, as a whole process, against a transformers script that prints the same ids."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.bench_startup import python
+from benchmarks.texts import mixed
+from benchmarks.timing import Row, side_by_side
+
+REPO = "openai-community/gpt2"
+SCRIPT = """
+import sys, transformers
+tokenizer = transformers.AutoTokenizer.from_pretrained({repo!r})
+found = tokenizer(open({path!r}).read(), return_offsets_mapping=True)
+for row in zip(found["input_ids"], found.tokens(), found["offset_mapping"]):
+    print(*row)
+"""
+
+
+def command(path: Path) -> None:
+    arguments = ["-m", "explorer", "tokenize", "-t", REPO, "--format", "csv"]
+    with path.open("rb") as text:
+        subprocess.run([sys.executable, *arguments], stdin=text, check=True, capture_output=True)
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for size in (2_000, 1_000_000):
+            (path := Path(folder, "text.txt")).write_text(mixed(size), encoding="utf-8")
+            script = partial(python, SCRIPT.format(repo=REPO, path=str(path)))
+            times = side_by_side(script, partial(command, path), 3)
+            yield Row(f"`tokenizer-explorer tokenize`, {size:,} characters", *times, faster=2)
