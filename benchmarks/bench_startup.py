@@ -17,6 +17,9 @@ def run() -> Iterator[Row]:
     for repo in DEFAULTS:
         theirs = f"import transformers; transformers.AutoTokenizer.from_pretrained({repo!r})('Hi')"
         ours = f"import explorer; explorer.load({repo!r}).encode('Hi')"
-        runs = partial(python, theirs), partial(python, ours)
-        side_by_side(*runs, 1)  # Fills both caches.
-        yield Row(f"New process to first tokens, {repo}", *side_by_side(*runs, 3), faster=4)
+        # Both end at once, since tearing a process down comes after its first tokens.
+        runs = [partial(python, f"{script}; import os; os._exit(0)") for script in (theirs, ours)]
+        side_by_side(runs[0], runs[1], 1)  # Fills both caches.
+        yield Row(
+            f"New process to first tokens, {repo}", *side_by_side(runs[0], runs[1], 5), faster=4
+        )

@@ -464,9 +464,9 @@ class Box {
 }
 
 class TokenView {
-  /** `send(name, value)` reports an `edit`, a `pause` in typing, or a token to `select`. */
-  constructor(parent, send) {
-    Object.assign(this, { send, panels: [], width: parent.clientWidth || 900 });
+  /** `host.ask` gets the data for an edit. `host.report` hears of a `pause` or a token to `select`. */
+  constructor(parent, host = {}) {
+    Object.assign(this, { host, panels: [], width: parent.clientWidth || 900 });
     this.settings = { mode: "text", blanks: true, disputes: false, ids: true };
     this.box = new Box(() => this.edited());
     this.counts = make("div", "tv-counts");
@@ -508,39 +508,46 @@ class TokenView {
     return make("div", "tv-tools", this.modes, ...switches, this.box.toggle, this.size);
   }
 
-  update(bytes) {
-    const data = unpack(bytes);
+  update(bytes, { answering = false } = {}) {
+    const [shown, data] = [this.data, unpack(bytes)];
+    const continues = data.draft && data.draft === shown?.draft;
+    if (continues && (data.stamp < shown.stamp || (data.stamp === shown.stamp && !shown.partial))) return;
     // The revision changes when Python sets the text. Otherwise the box may be ahead of the data.
-    const replaced = data.editable && data.revision !== this.data?.revision;
+    const replaced = data.draft && (continues ? data.revision !== shown.revision : !shown);
     if (replaced) {
       this.box.set(data.text.string);
-      this.unsent = this.awaited = null;
+      this.unsent = false;
     }
-    const answered = this.awaited && data.serial === this.awaited;
-    const following = answered || (this.data?.partial && !replaced);
     this.data = data;
-    this.draw(following ? Math.max(0, this.box.caret - data.origin) : undefined);
-    if (answered) this.sendEdit();
+    this.draw(answering && !replaced ? Math.max(0, this.box.caret - data.origin) : undefined);
+    if (data.draft && shown && !continues) this.edited(); // The server has started anew.
   }
 
   /** One edit travels at a time, so fast typing never queues up stale work. */
-  edited() {
+  async edited() {
     const { length } = new CodePoints(this.box.text);
     this.unsent = length <= this.data.limit;
     this.drawSize(length);
-    if (!this.awaited || Date.now() - this.awaited > 3000) this.sendEdit();
+    if (this.sending) return;
+    clearTimeout(this.pause);
+    for (this.sending = true; this.unsent; ) {
+      this.unsent = false;
+      await this.ask({ text: this.box.text, caret: this.box.caret, revision: this.data.revision });
+    }
+    this.sending = false;
+    this.pause = setTimeout(async () => {
+      if (this.data.partial) await this.ask({});
+      this.host.report?.("pause", Date.now());
+    }, PAUSE_MS + length / 2000);
   }
 
-  sendEdit() {
-    clearTimeout(this.pause);
-    this.awaited = this.unsent ? Date.now() : null;
-    if (this.unsent) {
-      this.send("edit", { text: this.box.text, caret: this.box.caret, serial: this.awaited });
-    } else {
-      const { partial, characters } = this.data;
-      this.pause = setTimeout(() => this.send("pause", { partial }), PAUSE_MS + characters / 2000);
+  async ask(request) {
+    try {
+      this.update(await this.host.ask(request, this.data.draft), { answering: true });
+    } catch (error) {
+      this.size.textContent = `These tokens are out of date. ${error.message}`;
+      this.size.classList.add("over");
     }
-    this.unsent = false;
   }
 
   select(spot) {
@@ -548,7 +555,7 @@ class TokenView {
     const { data } = spot.panel;
     const token = spot.token ?? data.firsts[spot.segment];
     if (token === data.firsts[spot.segment + 1]) return;
-    this.send("select", { tokenizer: data.name, token: data.skipped + token });
+    this.host.report("select", { tokenizer: data.name, token: data.skipped + token });
     // The explanation comes under the view, which may end out of sight.
     setTimeout(() => this.end.scrollIntoView({ block: "nearest", behavior: "smooth" }), PAUSE_MS);
   }
@@ -559,9 +566,9 @@ class TokenView {
     const flags = { blanks: settings.blanks, disputes: settings.disputes, selectable: data.selectable };
     for (const [name, on] of Object.entries(flags)) this.element.classList.toggle(name, Boolean(on));
     for (const button of this.modes.children) button.ariaPressed = button.value === settings.mode;
-    this.box.element.hidden = this.box.toggle.hidden = !data.editable;
-    this.top.hidden = !data.editable && (data.compact || data.panels.length < 2);
-    this.drawSize(data.editable ? new CodePoints(this.box.text).length : data.text.length);
+    this.box.element.hidden = this.box.toggle.hidden = !data.draft;
+    this.top.hidden = !data.draft && (data.compact || data.panels.length < 2);
+    this.drawSize(data.draft ? new CodePoints(this.box.text).length : data.text.length);
     this.drawCounts();
 
     while (this.panels.length > data.panels.length) this.panels.pop().element.remove();
@@ -639,33 +646,42 @@ class TokenView {
 
 const mounted = new WeakMap();
 
-export function streamlit({ parentElement, data, setStateValue, setTriggerValue }) {
+async function post(request, draft) {
+  const response = await fetch("tokens", { method: "POST", headers: { "X-Draft": draft }, body: JSON.stringify(request) });
+  if (!response.ok) throw new Error(await response.text());
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export function streamlit({ parentElement, data, setTriggerValue }) {
   if (!mounted.has(parentElement)) {
     const holder = parentElement.appendChild(make("div"));
     mounted.set(parentElement, new TokenView(holder));
   }
   const view = mounted.get(parentElement);
-  view.send = (name, value) => (name === "edit" ? setStateValue : setTriggerValue)(name, value);
+  view.host = { ask: post, report: setTriggerValue };
   view.update(data);
 }
 
 export const widget = {
   render({ model, el }) {
-    const id = Math.random();
-    let view;
-    model.on("msg:custom", (answer, [data]) => {
-      if (answer.view !== id) return;
-      if (!view) {
-        el.append(make("style", "", `#${answer.replaces} { display: none }`));
-        view = new TokenView(el, (name, edit) => name === "edit" && model.send({ view: id, edit }));
-      }
-      view.update(data);
+    const waiting = new Map();
+    const call = (request) => new Promise((resolve) => {
+      const id = Math.random();
+      waiting.set(id, resolve);
+      model.send({ ...request, id });
     });
-    model.send({ view: id });
+    model.on("msg:custom", (answer, [bytes]) => {
+      waiting.get(answer.id)?.({ ...answer, bytes });
+      waiting.delete(answer.id);
+    });
+    call({}).then(({ replaces, bytes }) => {
+      el.append(make("style", "", `#${replaces} { display: none }`));
+      new TokenView(el, { ask: async (request) => (await call(request)).bytes }).update(bytes);
+    });
   },
 };
 
 export function page(parent, base64) {
   parent.replaceChildren();
-  new TokenView(parent, () => {}).update(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
+  new TokenView(parent).update(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
 }

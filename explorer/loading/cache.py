@@ -1,5 +1,6 @@
 """The one store of loaded tokenizers."""
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -26,6 +27,9 @@ def cached(key: Hashable, build: Callable[[], Tokenizer]) -> Tokenizer:
     with _lock:
         _entries[key] = building, lambda: tokenizer  # This lets go of the files.
         _entries.move_to_end(key)
-        while len(_entries) > limits.CACHED_TOKENIZERS:
+        surplus = len(_entries) - limits.CACHED_TOKENIZERS
+        for _ in range(surplus):
             _entries.popitem(last=False)
+    if surplus > 0:
+        gc.collect()  # The collector cannot see how much memory the libraries hold.
     return tokenizer

@@ -13,7 +13,7 @@ from explorer.loading.hub import Progress, Repo, Snapshot
 from explorer.loading.refusals import refusals_explained
 
 _PATIENT_SECONDS = 10
-HURRIED_SECONDS = 1.5
+HURRIED_SECONDS = 1.1
 
 
 def hub_answers() -> bool:

@@ -4,6 +4,7 @@ from explorer.ui import selection
 from explorer.ui.compare import below, inputs, live, text
 from explorer.ui.page import Page, quoted
 
+draft = text.draft()  # Before the heading, so that its link has the latest text.
 page = Page(
     "compare",
     "Compare",
@@ -11,8 +12,9 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 options = inputs.draw(tokenizers)
-live.draw(tokenizers, options)
-below.draw(tokenizers, options)
+draft.use(tokenizers, options)
+live.draw()
+below.draw()
 
 arguments = "".join(f", {name}={value}" for name, value in options.items())
 page.python(

@@ -81,7 +81,7 @@ class Choice:
 
 def choices() -> list[Choice]:
     if _CHOICES not in st.session_state:
-        choose_defaults()
+        _choose_defaults()
     return st.session_state[_CHOICES]
 
 
@@ -134,7 +134,7 @@ def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = Non
     st.session_state[PROBLEM] = "\n".join(problems)
 
 
-def choose_defaults() -> None:
+def _choose_defaults() -> None:
     repos = filter(None, map(hub.parse, catalogue.DEFAULTS))
     if all(map(hub.is_cached, repos)) or _hub_answers():
         choose(catalogue.DEFAULTS)

@@ -74,7 +74,12 @@ def _choose_set() -> None:
 def _list() -> None:
     if why := st.session_state.get(selection.WHY_OFFLINE):
         notice("warning", why)
-        st.button("Try again", icon=":material/refresh:", on_click=selection.choose_defaults)
+        st.button(
+            "Try again",
+            icon=":material/refresh:",
+            on_click=selection.choose,
+            args=[catalogue.DEFAULTS],
+        )
     chosen = selection.choices()
     waiting = selection.pending()
     labels = short_labels([choice.name for choice in chosen])

@@ -11,7 +11,7 @@ from explorer.views.token_view import Panels
 
 
 def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
-    """Draw a payload. Each handler (`edit`, `pause`, `select`) is called with its event's value."""
+    """Draw a payload. Each handler (`pause`, `select`) is called with its event's value."""
     callbacks: dict[str, Any] = {
         f"on_{event}_change": lambda event=event, handle=handle: handle(
             st.session_state[key][event]

@@ -6,8 +6,9 @@ import anywidget
 from IPython.display import display
 
 from explorer.analysis.comparison import Comparison
+from explorer.views.draft import Draft
 from explorer.views.token_html import embedded_html, new_id
-from explorer.views.token_view import module, panels_of, payload, style
+from explorer.views.token_view import module, style
 
 
 class TokenWidget(anywidget.AnyWidget):
@@ -18,16 +19,12 @@ class TokenWidget(anywidget.AnyWidget):
 
     def __init__(self, comparison: Comparison, replaces: str) -> None:
         super().__init__()
-        self._comparison, self._replaces = comparison, replaces
+        self._draft, self._replaces = Draft(comparison.text), replaces
+        self._draft.use(comparison.tokenizers, comparison.options)
         self.on_msg(self._answer)
 
     def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
-        shown, edit = self._comparison, request.get("edit")
-        if edit:
-            shown = Comparison(edit["text"], shown.tokenizers, **shown.options)
-        serial = edit and edit["serial"]
-        data = payload(shown.text, panels_of(shown), editable=True, revision=0, serial=serial)
-        self.send({"view": request["view"], "replaces": self._replaces}, [data])
+        self.send({"id": request["id"], "replaces": self._replaces}, [self._draft.answer(request)])
 
 
 def show(comparison: Any) -> None:

@@ -48,10 +48,10 @@ def running(command, ready_url, env=None, cwd=ROOT):
 
 
 @contextmanager
-def served(script="app.py", *flags, env=None, cwd=ROOT):
+def served(script="app.py", *flags, env=None, cwd=ROOT, base=""):
     """Run a Streamlit script on a free port, and give its address."""
     port = free_port()
-    url = f"http://127.0.0.1:{port}"
+    url = f"http://127.0.0.1:{port}{base}"
     command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
     with running([*command, "--server.headless=true", *flags], f"{url}/_stcore/health", env, cwd):
         yield url

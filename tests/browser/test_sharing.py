@@ -114,3 +114,27 @@ def test_each_pages_python_runs(visit, name, tmp_path, monkeypatch):
     exec(code, made)
     assert [tokenizer.name for tokenizer in made["tokenizers"]] == ["demo-byte-bpe", "demo-canary"]
     assert "explorer." in code.partition("\n]\n")[2] or "tokenizers" in code.partition("\n]\n")[2]
+
+
+def test_only_its_own_tab_can_ask_for_a_text(visit, url):
+    page = visit(tokenizers=("bytes",))
+    with page.expect_request("**/tokens") as edit:
+        type_text(page, "secret")
+    key = edit.value.headers["x-draft"]
+
+    def post(key, body):
+        return page.request.post(f"{url}/tokens", headers={"X-Draft": key}, data=body)
+
+    assert b"secret" in post(key, "{}").body()
+    assert [post(wrong, "{}").status for wrong in ("", key[:-1])] == [404, 404]
+    bad = ["[", "[]", '{"revision": 0, "text": 5, "caret": 0}', " " * 15_000_000]
+    assert [post(key, body.encode()).status for body in bad] == [400] * 4
+
+
+def test_typing_works_under_a_base_path(visit):
+    with served("app.py", "--server.baseUrlPath=team/tools", base="/team/tools") as url:
+        page = visit(tokenizers=("bytes",), at=url)
+        type_text(page, "owl")
+        page.goto(url)  # Without the last slash.
+        page.locator(".tv-panel").first.wait_for()
+        type_text(page, "owls")

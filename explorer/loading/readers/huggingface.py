@@ -18,7 +18,11 @@ _BERT_SPECIAL = re.compile(r"\[[A-Z]{3,}\]|<(unk|pad|mask|cls|sep|/?s)>")
 
 
 def read_json(options: Options, file: File) -> Tokenizer:
-    library = tokenizers.Tokenizer.from_buffer(file.body)
+    # Given no type, as by XLM-R's file, the library tries each model in turn on the vocabulary.
+    body = file.body.replace(b'"model":{"unk_id":', b'"model":{"type":"Unigram","unk_id":', 1)
+    library = tokenizers.Tokenizer.from_buffer(
+        body if body.count(b'"type":"Unigram"') < 2 else file.body
+    )
     if not library.get_vocab_size(with_added_tokens=False):
         raise ExplorerError(f"{file.name} has an empty vocabulary. Save it after training it.")
     presets.add_declared_tokens(library, options.config.get("added_tokens_decoder") or {})

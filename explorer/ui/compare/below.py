@@ -1,14 +1,11 @@
 """The explanation and the tables under the token view."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.spending import by_script
-from explorer.tokenizer import Tokenizer
-from explorer.ui.compare import live, why
+from explorer.ui.compare import live, text, why
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import download, downloads, show_table
 from explorer.ui.tabs import kept_tabs
@@ -18,8 +15,8 @@ _TAB = "compare.tab"
 
 
 @st.fragment(key=live.BELOW)
-def draw(tokenizers: Sequence[Tokenizer], options: dict[str, bool]) -> None:
-    compared = live.comparison(tokenizers, options)
+def draw() -> None:
+    compared = text.draft().comparison()
     if not any(map(len, compared.tokenizations.values())):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

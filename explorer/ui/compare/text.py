@@ -5,23 +5,30 @@ import json
 import streamlit as st
 
 from explorer import assets
-from explorer.analysis.comparison import check_length
+from explorer.ui.compare import edits
 from explorer.ui.state import remembered
+from explorer.views.draft import Draft
 
 EXAMPLES: dict[str, str] = json.loads(assets.read("examples.json"))
-TEXT = "compare.text"
-REVISION = "compare.revision"
+_TEXT = "compare.text"
+_DRAFT = "compare.draft"
+
+
+def draft() -> Draft:
+    if _DRAFT not in st.session_state:
+        first = remembered(_TEXT, next(iter(EXAMPLES.values())))
+        st.session_state[_DRAFT] = edits.listen(Draft(first, selectable=True))
+    st.session_state[_TEXT] = st.session_state[_DRAFT].text  # Where a link looks for it.
+    return st.session_state[_DRAFT]
 
 
 def current() -> str:
-    return remembered(TEXT, next(iter(EXAMPLES.values())))
+    return draft().text
 
 
 def replace(text: str) -> None:
     """Put a text in the box, over whatever is typed there."""
-    check_length(len(text))
-    st.session_state[TEXT] = text
-    st.session_state[REVISION] = st.session_state.get(REVISION, 0) + 1
+    draft().replace(text)
 
 
 def open_in_compare(text: str) -> None:
