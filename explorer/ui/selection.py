@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -116,8 +117,8 @@ def unused_name(wanted: str) -> str:
     return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
 
 
-def remove(choice: Choice) -> None:
-    st.session_state[_CHOICES] = [other for other in choices() if other is not choice]
+def remove(name: str) -> None:
+    st.session_state[_CHOICES] = [choice for choice in choices() if choice.name != name]
 
 
 def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = None) -> None:
@@ -166,4 +167,7 @@ def _hub_answers() -> bool:
 
     # A name lookup can hang past any time-out that the client sets.
     answer = in_background(download.hub_answers)
-    return bool(wait([answer], download.HURRIED_SECONDS).done) and answer.result()
+    deadline = time.monotonic() + download.HURRIED_SECONDS
+    for library in ("pandas", "altair"):  # Every page needs them, and the wait is idle.
+        import_module(library)
+    return bool(wait([answer], max(0, deadline - time.monotonic())).done) and answer.result()

@@ -1,6 +1,8 @@
 """The sidebar in which tokenizers are chosen, on every page."""
 
+import weakref
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -85,7 +87,8 @@ def _list() -> None:
     labels = short_labels([choice.name for choice in chosen])
     shades = colors([choice.name for choice in chosen if choice.tokenizer])
     for choice in chosen:
-        _row(choice, labels[choice.name], shades.get(choice.name, "#8591a355"))
+        # Streamlit keeps a widget's callback after the widget has gone, so none may own a choice.
+        _row(weakref.proxy(choice), labels[choice.name], shades.get(choice.name, "#8591a355"))
     if waiting:
         _progress(waiting)
 
@@ -93,7 +96,7 @@ def _list() -> None:
 def _row(choice: Choice, label: str, color: str) -> None:
     tokenizer = choice.tokenizer
     status = details.one_line(tokenizer) if tokenizer else "Failed" if choice.error else "Loading…"
-    key = f"te-choice-{id(choice)}"
+    key = f"te-choice-{choice.name}"
     with st.container(
         horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center", key=key
     ):
@@ -104,8 +107,8 @@ def _row(choice: Choice, label: str, color: str) -> None:
         if tokenizer:
             details.popover(choice, tokenizer)
         elif choice.error:
-            _icon_button("refresh", "Reload", choice, choice.reload)
-        _icon_button("close", "Remove", choice, lambda: selection.remove(choice))
+            _icon_button("refresh", "Reload", choice, lambda: choice.reload())
+        _icon_button("close", "Remove", choice, partial(selection.remove, choice.name))
     if choice.error:
         notice("error", str(choice.error))
         if choice.options:

@@ -76,13 +76,13 @@ def _plain(value: Any) -> Any:
 def _map_objects(
     frame: pd.DataFrame, change: Callable[[Any], Any], also_text: bool = False
 ) -> pd.DataFrame:
-    remembered = cache(change)  # A column of tokens repeats itself.
-
-    def change_each_once(value: Any) -> Any:
-        return remembered(value) if isinstance(value, (str, bytes)) else change(value)
-
     frame = frame.copy()
     for name, column in frame.items():
-        if column.dtype == object or (also_text and column.dtype.kind == "O"):
-            frame[name] = column.astype(object).map(change_each_once, "ignore")
+        if column.dtype != object and not (also_text and column.dtype.kind == "O"):
+            continue
+        values = column.tolist()
+        if values and set(map(type, values)) <= {str, bytes}:  # Tokens repeat themselves.
+            frame[name] = list(map(cache(change), values))
+        else:
+            frame[name] = column.astype(object).map(change, "ignore")
     return frame
