@@ -1,6 +1,6 @@
 """`measure` against a transformers loop, and against bare encoding.
 
-MEASURE_MB sets the size of the corpus; the full size is 200. The loop is timed on BASELINE_MB of
+MEASURE_MB sets the size of the corpus; by default 200. The loop is timed on BASELINE_MB of
 it and scaled up, since it has nothing to warm and its speed does not depend on the size.
 """
 
@@ -56,7 +56,7 @@ def loop_seconds(repo: str, paths: list[Path]) -> float:
 
 
 def run() -> Iterator[Row]:
-    size, baseline_size = int(os.environ.get("MEASURE_MB", 100)), os.environ.get("BASELINE_MB", 10)
+    size, baseline_size = int(os.environ.get("MEASURE_MB", 200)), os.environ.get("BASELINE_MB", 10)
     paths, few = shards(size), shards(int(baseline_size))
     for repo, target in TARGETS.items():
         tokenizer = explorer.load(repo)
@@ -71,4 +71,4 @@ def run() -> Iterator[Row]:
     bare = partial(python, BARE.format(paths=files, commits=commits))
     whole = partial(python, OURS.format(paths=files, repos=DEFAULTS))
     work = f"`measure`, {len(DEFAULTS)} tokenizers × {len(files) // 2} languages, whole process"
-    yield Row(work, *side_by_side(bare, whole, 3), at_most=1.25)
+    yield Row(work, *side_by_side(bare, whole, 7), at_most=1.25)

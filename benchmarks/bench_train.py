@@ -57,7 +57,7 @@ def run() -> Iterator[Row]:
         "unigram": partial(sentencepiece_model, model_type="unigram"),
     }
     for kind, trainer in direct.items():
-        rounds = 1 if kind == "unigram" else 3
+        rounds = 1 if kind == "unigram" else 5
         times = side_by_side(
             partial(trainer, lines), partial(explorer.train, lines, kind, SIZE), rounds
         )

@@ -111,7 +111,7 @@ class Worker:
         self, seconds: float | None, feed: Iterator[Any], tick: Callable[[Any], None] | None
     ) -> tuple[str | None, Any]:
         started = ticked = time.monotonic()
-        latest = None
+        latest, ready = None, list(islice(feed, 1))
         while True:
             with suppress(queue.Empty):
                 match self._inbox.get(timeout=_TICK_SECONDS):
@@ -120,7 +120,8 @@ class Worker:
                     case "report", latest:
                         pass
                     case "hungry", _:
-                        self._send(list(islice(feed, 1)))
+                        self._send(ready)
+                        ready = list(islice(feed, 1))  # While the worker is busy with the last.
                     case _:
                         raise StoppedError(
                             f"{self._what} crashed, most likely for lack of memory "

@@ -57,9 +57,14 @@ class Feeder:
         yield batch
 
 
-def fed_lines() -> Iterator[list[str]]:
-    """In the worker: the batches as lines, for trainers whose tokens cannot hold a line end."""
-    return ([line for text in batch for line in split_lines(text) if line] for batch in fed())
+def fed_lines(blank: str = "") -> Iterator[list[str]]:
+    """In the worker: the batches as lines, for trainers whose tokens cannot hold a line end.
+
+    The character `blank` becomes a space.
+    """
+    for batch in fed():
+        text = "\n".join(batch)
+        yield list(filter(None, split_lines(text.replace(blank, " ") if blank else text)))
 
 
 def _without_long_runs(text: str) -> list[str]:

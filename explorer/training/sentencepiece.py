@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import chain
 from typing import Any
 
 import sentencepiece
@@ -19,9 +20,7 @@ def model(size: int, model_type: str, options: dict[str, Any], **settings: Any) 
     written = io.BytesIO()
     try:
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(
-                line.replace(_RESERVED, " ") for batch in fed_lines() for line in batch
-            ),
+            sentence_iterator=chain.from_iterable(fed_lines(blank=_RESERVED)),
             model_writer=written,
             model_type=model_type,
             vocab_size=size,
