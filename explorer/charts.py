@@ -1,25 +1,23 @@
 """Every chart of the app, as a function that gives an Altair chart."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import altair as alt
 
 from explorer.analysis.auditing import audit
 from explorer.analysis.overlapping import Overlap
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load, load_all
 from explorer.prompts.formats import load_canary
-from explorer.views import overlap as overlap_views
+from explorer.views import canary, canary_manifest, comparison, corpus, training, vocabulary
 from explorer.views.audit import audits_chart
-from explorer.views.canary import id_range_chart, timeline
-from explorer.views.canary_manifest import length_chart as manifest_lengths
-from explorer.views.comparison import counts_chart as counts
-from explorer.views.corpus import heat_map as by_group
-from explorer.views.corpus import lengths_chart as document_lengths
-from explorer.views.corpus import rank_frequency_chart as rank_frequency
-from explorer.views.corpus import ranking_chart as ranking
+from explorer.views.figures import WIDTH
+from explorer.views.overlap import heat_map, intersections_chart
 from explorer.views.trace_chart import steps_chart
-from explorer.views.training import sweep_chart as sweep
-from explorer.views.vocabulary import breakdown_chart as breakdown
-from explorer.views.vocabulary import scripts_by_id_chart as scripts_by_id
+
+P = ParamSpec("P")
 
 __all__ = [
     "audits",
@@ -40,22 +38,51 @@ __all__ = [
 ]
 
 
+def _sized(draw: Callable[P, Any]) -> Callable[P, Any]:
+    """On a page a chart fills its column. Elsewhere it needs a width of its own."""
+
+    @wraps(draw)
+    def sized(*arguments: P.args, **options: P.kwargs) -> Any:
+        chart = draw(*arguments, **options)
+        return (
+            chart.properties(width=WIDTH) if chart.width in (alt.Undefined, "container") else chart
+        )
+
+    return sized
+
+
+counts = _sized(comparison.counts_chart)
+breakdown = _sized(vocabulary.breakdown_chart)
+scripts_by_id = _sized(vocabulary.scripts_by_id_chart)
+ranking = _sized(corpus.ranking_chart)
+by_group = _sized(corpus.heat_map)
+document_lengths = _sized(corpus.lengths_chart)
+rank_frequency = _sized(corpus.rank_frequency_chart)
+timeline = _sized(canary.timeline)
+manifest_lengths = _sized(canary_manifest.length_chart)
+sweep = _sized(training.sweep_chart)
+
+
+@_sized
 def overlap(tokenizers: Spec, measure: str = "jaccard") -> Any:
     """A heat map of `jaccard` or `containment`."""
-    return overlap_views.heat_map(Overlap(tokenizers), measure)
+    return heat_map(Overlap(tokenizers), measure)
 
 
+@_sized
 def intersections(tokenizers: Spec) -> Any:
-    return overlap_views.intersections_chart(Overlap(tokenizers))
+    return intersections_chart(Overlap(tokenizers))
 
 
+@_sized
 def audits(tokenizers: Spec) -> Any:
     return audits_chart(list(map(audit, load_all(tokenizers))))
 
 
+@_sized
 def id_ranges(tokenizer: Spec) -> Any:
     """Which ids belong to which part of a Canary tokenizer."""
-    return id_range_chart(load_canary(tokenizer))
+    return canary.id_range_chart(load_canary(tokenizer))
 
 
 def steps(tokenizer: Spec, word: str) -> Any:

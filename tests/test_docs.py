@@ -38,7 +38,8 @@ def test_notebooks_run_and_every_result_draws_itself(path, tmp_path):
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     for cell in notebook.cells[2:]:
         if cell.cell_type == "code":
-            assert any("text/html" in output.get("data", {}) for output in cell.outputs), (
-                cell.source
-            )
+            assert any(
+                {"text/html", "image/svg+xml"} & set(output.get("data", ()))
+                for output in cell.outputs
+            ), cell.source
             assert not any("Traceback" in str(output) for output in cell.outputs), cell.source

@@ -4,7 +4,7 @@ from typing import Any
 
 import vl_convert
 
-_WIDTH = 640
+WIDTH = 640
 
 
 def to_svg(chart: Any) -> str:
@@ -21,5 +21,5 @@ def _standalone(chart: Any) -> dict[str, Any]:
     if spec.get("width") == "container":
         del spec["width"]
     view = spec.setdefault("config", {}).setdefault("view", {})
-    view.update(continuousWidth=_WIDTH, discreteWidth=_WIDTH)
+    view.update(continuousWidth=WIDTH, discreteWidth=WIDTH)
     return spec

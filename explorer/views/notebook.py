@@ -12,12 +12,13 @@ from explorer.display import Drawable
 from explorer.views import figures, tables
 
 _ROWS = 30
+_STYLE = "<style>div.te-result table :is(td, th) { text-align: left }</style>"
 
 
 def to_html(value: Drawable) -> str:
     parts = import_module(f"explorer.views.{value.drawn_by}").parts(value)
     # Jupyter would typeset whatever stands between two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_part, parts))}</div>'
+    return f'{_STYLE}<div class="te-result tex2jax_ignore mathjax_ignore">{"".join(map(_part, parts))}</div>'
 
 
 def _part(part: Any) -> str:
