@@ -109,5 +109,7 @@ def upload_tokenizer(page, *paths):
     if not sidebar.get_by_role("button", name="Add", exact=True).is_visible():
         sidebar.get_by_text("Upload a tokenizer").click()
     sidebar.locator("input[type=file]").set_input_files(paths)
-    sidebar.get_by_role("button", name="Add", exact=True).click()
+    add = sidebar.get_by_role("button", name="Add", exact=True)
+    add.click()
+    expect(add).to_be_disabled()  # Until then the old uploader stands, and would lose a new file.
     settle(page)
