@@ -91,10 +91,10 @@ def take_reading(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def from_files(files: Files, dropout: float | None = None, name: str = "trained") -> Tokenizer:
+def from_files(files: Files, dropout: float | None = None) -> Tokenizer:
     """Past the cache: what someone trains is theirs alone."""
     contents = [File(*item) for item in files.items()]
-    return formats.read(contents, name, "trained", {"dropout": dropout} if dropout else {})
+    return formats.read(contents, "trained", "trained", {"dropout": dropout} if dropout else {})
 
 
 def summary(record: Mapping[str, Any]) -> str:

@@ -17,7 +17,7 @@ from explorer.ui import selection
 from explorer.ui.compare.text import open_in_compare
 from explorer.ui.messages import caption, errors_shown, notice, plain
 from explorer.ui.page import quoted
-from explorer.ui.state import kept, last_result
+from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views import diff as tables
@@ -46,17 +46,16 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         return "explorer.diff(tokenizers[0], tokenizers[0])"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         chosen = _pick(names, _closest(tokenizers) or names[:2], _arrival(tokenizers))
-        mode = st.segmented_control(
+        ways: list[By] = ["ids", "pieces"]
+        by = segmented(
             "Compare by",
-            ["ids", "pieces"],
+            ways,
+            _BY,
             format_func=str.title,
-            required=True,
             help="Pieces ignores renumbering, and goes by the bytes that each token stands for.",
-            **kept(_BY, "ids"),
         )
         with st.popover("Your texts", icon=":material/notes:"):
             text = _own_text()
-    by: By = "pieces" if mode == "pieces" else "ids"  # A link may hold anything.
     places = {tokenizer.name: place for place, tokenizer in enumerate(tokenizers)}
     if missing := [name for name in chosen if name not in places]:
         notice("info", f"{missing[0]} has not loaded yet. The sidebar shows how it stands.")

@@ -12,7 +12,7 @@ from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
 from explorer.corpus.reading import FORMATS, UNITS
 from explorer.ui import access
 from explorer.ui.messages import caption
-from explorer.ui.state import kept
+from explorer.ui.state import kept, segmented
 
 _AUTOMATIC = "automatic"
 
@@ -32,14 +32,9 @@ def pick_corpus(prefix: str) -> Picked | None:
     """Draw the picker, with keys that begin with `prefix`. None until there is something to read."""
     kinds = ["Sample", "Upload", "Path"][: 2 + access.paths_allowed()]
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    kind = row.segmented_control(
-        "Corpus",
-        kinds,
-        required=True,
-        label_visibility="collapsed",
-        **kept(f"{prefix}.source", "Sample"),
-    )
-    if kind not in kinds[1:]:
+    with row:
+        kind = segmented("Corpus", kinds, f"{prefix}.source", label_visibility="collapsed")
+    if kind == "Sample":
         row.caption(
             "A model-written demo: 16 sentences in 13 languages, and some code. "
             "Too small to draw conclusions from."
