@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from explorer.errors import ExplorerError as ExplorerError
     from explorer.loading import build_tokenizer as build_tokenizer
     from explorer.loading import load as load
+    from explorer.prompts.canary.dialog import encode_dialog as encode_dialog
+    from explorer.prompts.canary.manifest import encode_manifest_row as encode_manifest_row
+    from explorer.prompts.canary.manifest_check import check_manifest as check_manifest
+    from explorer.prompts.canary.transcript import decode_output as decode_output
     from explorer.prompts.chat import encode_chat as encode_chat
-    from explorer.prompts.dialog import encode_dialog as encode_dialog
-    from explorer.prompts.manifest import encode_manifest_row as encode_manifest_row
-    from explorer.prompts.manifest_check import check_manifest as check_manifest
-    from explorer.prompts.transcript import decode_output as decode_output
     from explorer.tokenization import Tokenization as Tokenization
     from explorer.tokenizer import Tokenizer as Tokenizer
     from explorer.training import train as train
@@ -37,13 +37,13 @@ _HOMES = {
     "Vocabulary": "vocabulary",
     "audit": "analysis.auditing",
     "build_tokenizer": "loading",
-    "check_manifest": "prompts.manifest_check",
+    "check_manifest": "prompts.canary.manifest_check",
     "compare": "analysis.comparison",
-    "decode_output": "prompts.transcript",
+    "decode_output": "prompts.canary.transcript",
     "diff": "analysis.diffing",
     "encode_chat": "prompts.chat",
-    "encode_dialog": "prompts.dialog",
-    "encode_manifest_row": "prompts.manifest",
+    "encode_dialog": "prompts.canary.dialog",
+    "encode_manifest_row": "prompts.canary.manifest",
     "load": "loading",
     "measure": "corpus",
     "overlap": "analysis.overlapping",

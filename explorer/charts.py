@@ -10,7 +10,7 @@ from explorer.analysis.auditing import audit
 from explorer.analysis.overlapping import Overlap
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load, load_all
-from explorer.prompts.formats import load_canary
+from explorer.prompts.canary.formats import load_canary
 from explorer.views import canary, canary_manifest, comparison, corpus, training, vocabulary
 from explorer.views.audit import audits_chart
 from explorer.views.figures import WIDTH

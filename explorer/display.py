@@ -18,18 +18,18 @@ class TokenDrawable(Drawable):
 
     def to_html(self) -> str:
         """One self-contained page that works offline, hover included."""
-        from explorer.views.token_html import page_html
+        from explorer.views.tokens.html import page_html
 
         return page_html(self)
 
     def to_svg(self, width: int = 720) -> str:
         """A still picture of the tokens, for papers and slides."""
-        from explorer.views.token_svg import to_svg
+        from explorer.views.tokens.svg import to_svg
 
         return to_svg(self, width)
 
     def _repr_html_(self) -> str:
-        from explorer.views.token_html import embedded_html
+        from explorer.views.tokens.html import embedded_html
 
         return embedded_html(self)
 
@@ -38,6 +38,6 @@ class LiveDrawable(TokenDrawable):
     """A value whose text can be edited in a notebook while a kernel runs."""
 
     def _ipython_display_(self) -> None:
-        from explorer.views.token_widget import show
+        from explorer.views.tokens.widget import show
 
         show(self)

@@ -47,7 +47,8 @@ def measure(
     tokenizer-explorer measure en.txt de.txt -t gpt-4o -t FacebookAI/xlm-roberta-base
     tokenizer-explorer measure chats.jsonl.gz --field 'turns[].text' --group-by lang -t gpt2
     """
-    from explorer.corpus import measuring, sharding
+    from explorer.corpus import measuring
+    from explorer.corpus.tallying import sharding
     from explorer.loading import load_all
     from explorer.views import report as views
     from explorer.views import report_files

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from explorer.corpus import Corpus, open_corpus
-from explorer.corpus.files import CorpusFile
-from explorer.corpus.reading import FORMATS, UNITS
+from explorer.corpus.reading.files import CorpusFile
+from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.errors import ExplorerError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

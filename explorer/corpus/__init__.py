@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from explorer.corpus.files import Upload
-from explorer.corpus.reading import Reading
+from explorer.corpus.reading.files import Upload
+from explorer.corpus.reading.options import Reading
+from explorer.corpus.reading.sources import Corpus, documents, open_corpus
 from explorer.corpus.samples import sample
-from explorer.corpus.sources import Corpus, documents, open_corpus
 
 if TYPE_CHECKING:
     from explorer.corpus.measuring import measure

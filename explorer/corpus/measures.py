@@ -17,9 +17,9 @@ from explorer.corpus.statistics import (
     percentile,
     ratio,
 )
-from explorer.corpus.summaries import Counts
-from explorer.corpus.text_tally import TextTally
-from explorer.corpus.token_tally import TokenTally
+from explorer.corpus.tallying.summaries import Counts
+from explorer.corpus.tallying.text import TextTally
+from explorer.corpus.tallying.tokens import TokenTally
 from explorer.text import Ints, is_utf8
 from explorer.tokenizer import Tokenizer
 

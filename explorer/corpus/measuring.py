@@ -9,14 +9,14 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO, Any
 
-from explorer.corpus.batches import Numbered, Run, numbered
-from explorer.corpus.close_tally import look_closely
+from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
-from explorer.corpus.scanning import Plan, Tallies, scan
 from explorer.corpus.settings import Settings
-from explorer.corpus.sharding import scan_shards
-from explorer.corpus.sources import open_corpus
-from explorer.corpus.text_tally import SAMPLE_BYTES
+from explorer.corpus.tallying.batches import Numbered, Run, numbered
+from explorer.corpus.tallying.close import look_closely
+from explorer.corpus.tallying.scanning import Plan, Tallies, scan
+from explorer.corpus.tallying.sharding import scan_shards
+from explorer.corpus.tallying.text import SAMPLE_BYTES
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec, load_all
 from explorer.progress import Progress, progress_bar

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from explorer.corpus.sources import Corpus
+from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, RESAMPLES
-from explorer.corpus.text_tally import PASSAGE_BYTES
-from explorer.corpus.token_tally import PAIRS
+from explorer.corpus.tallying.text import PASSAGE_BYTES
+from explorer.corpus.tallying.tokens import PAIRS
 
 if TYPE_CHECKING:
     from explorer.corpus.report import Report

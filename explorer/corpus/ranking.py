@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from explorer.corpus.measures import LOSSY_ABOVE, cost, with_interval
-from explorer.corpus.scanning import Tallies
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, Bootstrap, ratio
+from explorer.corpus.tallying.scanning import Tallies
 
 Row = dict[str, Any]
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from explorer.corpus import evidence, notes, ranking
 from explorer.corpus.measures import Entries, measures, with_interval
-from explorer.corpus.scanning import Tallies
+from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.settings import Settings, check_group
-from explorer.corpus.sources import Corpus
 from explorer.corpus.statistics import NO_INTERVAL, Bootstrap, gini, interval, looks_parallel
-from explorer.corpus.summaries import Counts
+from explorer.corpus.tallying.scanning import Tallies
+from explorer.corpus.tallying.summaries import Counts
 from explorer.display import Drawable
 from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer

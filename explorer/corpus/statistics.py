@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Rows
-from explorer.corpus.summaries import Counts
-from explorer.corpus.text_tally import TextTally
+from explorer.corpus.tallying.summaries import Counts
+from explorer.corpus.tallying.text import TextTally
 from explorer.text import Ints
 
 RESAMPLES = 1000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from explorer import limits
-from explorer.corpus.plain import split_lines
+from explorer.corpus.reading.plain import split_lines
 from explorer.errors import ExplorerError
 from explorer.progress import Progress
 from explorer.worker import Worker, fed

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from explorer.ui import selection
-from explorer.views import token_view
-from explorer.views.token_view import Panels
+from explorer.views.tokens import view
+from explorer.views.tokens.view import Panels
 
 
 def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
@@ -24,11 +24,9 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
 def show_tokens(key: str, text: str, panels: Panels, among: Sequence[str] | None = None) -> None:
     """Tokenizations of one text, by title, with linked hover and no text box."""
     names = [tokenizer.name for tokenizer in selection.tokenizers()] if among is None else among
-    mount(key, token_view.payload(text, panels, among=names, compact=True))
+    mount(key, view.payload(text, panels, among=names, compact=True))
 
 
 @st.cache_resource(show_spinner=False, scope="session")
 def _component() -> Callable[..., Any]:
-    return st.components.v2.component(
-        "token_view", js=token_view.module("streamlit"), css=token_view.style()
-    )
+    return st.components.v2.component("token_view", js=view.module("streamlit"), css=view.style())

@@ -11,7 +11,7 @@ import pandas as pd
 
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import LANGUAGE, SPECIAL_PART, TIMESTAMP
-from explorer.prompts.transcript import Transcript
+from explorer.prompts.canary.transcript import Transcript
 from explorer.views.palette import ACCENT, COLORS
 
 _MOST_SPANS = 300

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from explorer.prompts.manifest_report import ManifestReport
+from explorer.prompts.canary.manifest_report import ManifestReport
 from explorer.views.palette import ACCENT
 
 _MOST_BARS = 60

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import explorer
 from explorer import ExplorerError
 from explorer.backends.canary import timestamps
-from explorer.prompts import draft
-from explorer.prompts.formats import formats_of
-from explorer.prompts.transcript import Word, decode_output
+from explorer.prompts.canary import draft
+from explorer.prompts.canary.formats import formats_of
+from explorer.prompts.canary.transcript import Word, decode_output
 from explorer.training.canary import build_special_model
 from explorer.views import canary as charts
 from explorer.views.prompt import changes, moves, strip_html

@@ -6,7 +6,9 @@ from click.testing import CliRunner
 
 import explorer
 from explorer.cli import main
-from explorer.corpus import batches, records, sample, sharding
+from explorer.corpus import sample
+from explorer.corpus.reading import records
+from explorer.corpus.tallying import batches, sharding
 from explorer.errors import ExplorerError
 from explorer.loading.catalogue import BUILT_IN
 
@@ -48,8 +50,8 @@ def test_a_dask_cluster_gives_the_report_of_one_process(folder):
 
 
 def test_a_generator_is_shared_in_pieces_with_the_same_result(monkeypatch):
-    monkeypatch.setattr("explorer.corpus.text_tally.SAMPLE_BYTES", 20_000)
-    monkeypatch.setattr("explorer.corpus.token_tally.PAIRS", 5000)
+    monkeypatch.setattr("explorer.corpus.tallying.text.SAMPLE_BYTES", 20_000)
+    monkeypatch.setattr("explorer.corpus.tallying.tokens.PAIRS", 5000)
     alone = explorer.measure(ROWS, SPECS, group_by="lang")
     monkeypatch.setattr(records, "BLOCK_BYTES", 9000)
     monkeypatch.setattr(batches, "_BATCH_DOCUMENTS", 100)

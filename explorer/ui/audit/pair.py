@@ -22,7 +22,7 @@ from explorer.ui.tables import downloads, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views import diff as tables
 from explorer.views.palette import short_labels
-from explorer.views.token_view import panels_of
+from explorer.views.tokens.view import panels_of
 
 _SMOL, _XLMR = "HuggingFaceTB/SmolLM2-135M-Instruct", "FacebookAI/xlm-roberta-base"
 EXAMPLES = {

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts import draft as drafts
-from explorer.prompts.draft import Draft
-from explorer.prompts.formats import USER, Format, Slot, find_format, formats_of
+from explorer.prompts.canary import draft as drafts
+from explorer.prompts.canary.draft import Draft
+from explorer.prompts.canary.formats import USER, Format, Slot, find_format, formats_of
 from explorer.ui.state import kept, remembered
 
 

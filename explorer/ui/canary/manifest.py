@@ -7,9 +7,9 @@ import streamlit as st
 
 from explorer import assets, limits
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts.formats import Format
-from explorer.prompts.manifest_check import check_manifest
-from explorer.prompts.manifest_report import ManifestReport
+from explorer.prompts.canary.formats import Format
+from explorer.prompts.canary.manifest_check import check_manifest
+from explorer.prompts.canary.manifest_report import ManifestReport
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, notice, plain
 from explorer.ui.state import kept, last_result

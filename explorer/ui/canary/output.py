@@ -6,10 +6,10 @@ import streamlit as st
 
 from explorer.analysis.pasted import parse_ids
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts import draft as drafts
-from explorer.prompts.dialog import encode_dialog
-from explorer.prompts.formats import Format
-from explorer.prompts.transcript import decode_output
+from explorer.prompts.canary import draft as drafts
+from explorer.prompts.canary.dialog import encode_dialog
+from explorer.prompts.canary.formats import Format
+from explorer.prompts.canary.transcript import decode_output
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, facts
 from explorer.ui.state import kept

@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.loading import hub
 from explorer.loading.spec import parse
-from explorer.prompts.formats import load_canary
+from explorer.prompts.canary.formats import load_canary
 from explorer.ui import selection
 from explorer.ui.messages import caption, notice
 from explorer.ui.selection import Choice

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts import draft as drafts
-from explorer.prompts.dialog import encode_dialog
-from explorer.prompts.draft import Draft
-from explorer.prompts.formats import Format
+from explorer.prompts.canary import draft as drafts
+from explorer.prompts.canary.dialog import encode_dialog
+from explorer.prompts.canary.draft import Draft
+from explorer.prompts.canary.formats import Format
+from explorer.prompts.canary.transcript import decode_output
 from explorer.prompts.prompt import Prompt
-from explorer.prompts.transcript import decode_output
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import last_result

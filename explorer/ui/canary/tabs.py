@@ -6,9 +6,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts import draft as drafts
-from explorer.prompts.draft import Draft
-from explorer.prompts.formats import Format
+from explorer.prompts.canary import draft as drafts
+from explorer.prompts.canary.draft import Draft
+from explorer.prompts.canary.formats import Format
 from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.ui.canary import manifest, output, picker, versions
 from explorer.ui.charts import show_chart

@@ -5,11 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.prompts import draft as drafts
+from explorer.prompts.canary import draft as drafts
+from explorer.prompts.canary.dialog import encode_dialog
+from explorer.prompts.canary.draft import Draft
+from explorer.prompts.canary.formats import FORMATS, Format, load_canary
 from explorer.prompts.chat import encode_chat
-from explorer.prompts.dialog import encode_dialog
-from explorer.prompts.draft import Draft
-from explorer.prompts.formats import FORMATS, Format, load_canary
 from explorer.ui.canary import picker
 from explorer.ui.messages import caption, errors_shown, notice, plain
 from explorer.ui.state import last_result

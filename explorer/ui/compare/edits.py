@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from explorer import limits
 from explorer.errors import ExplorerError, explained
-from explorer.views.draft import Draft
+from explorer.views.tokens.draft import Draft
 
 _MOST_BYTES = 7 * limits.VIEW_CHARACTERS  # JSON spends at most six on a character.
 _drafts: WeakValueDictionary[str, Draft] = WeakValueDictionary()

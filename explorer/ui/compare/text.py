@@ -7,7 +7,7 @@ import streamlit as st
 from explorer import assets
 from explorer.ui.compare import edits
 from explorer.ui.state import remembered
-from explorer.views.draft import Draft
+from explorer.views.tokens.draft import Draft
 
 EXAMPLES: dict[str, str] = json.loads(assets.read("examples.json"))
 _TEXT = "compare.text"

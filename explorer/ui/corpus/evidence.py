@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.corpus.report import Report
-from explorer.corpus.token_tally import EXCERPT_CHARACTERS
+from explorer.corpus.tallying.tokens import EXCERPT_CHARACTERS
 from explorer.ui.compare.text import open_in_compare
 from explorer.ui.messages import caption
 from explorer.ui.state import kept

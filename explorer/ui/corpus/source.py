@@ -9,7 +9,7 @@ import streamlit as st
 
 from explorer import limits
 from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
-from explorer.corpus.reading import FORMATS, UNITS
+from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.ui import access
 from explorer.ui.messages import caption
 from explorer.ui.state import kept, segmented

@@ -9,7 +9,7 @@ from explorer.tokenization import Tokenization
 from explorer.tokenizer import Tokenizer
 from explorer.ui.state import last_result
 from explorer.ui.token_view import show_tokens
-from explorer.views.token_view import Panels
+from explorer.views.tokens.view import Panels
 
 
 def show_each(

@@ -26,7 +26,7 @@ from explorer.ui.token_view import show_tokens
 from explorer.ui.train import jobs
 from explorer.ui.train.request import Request
 from explorer.views.corpus import ranking_chart
-from explorer.views.token_view import panels_of
+from explorer.views.tokens.view import panels_of
 from explorer.views.training import standing
 
 JOB = "train.job"

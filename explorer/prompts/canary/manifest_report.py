@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.display import Drawable
-from explorer.prompts.turn import Severity
+from explorer.prompts.canary.turn import Severity
 
 if TYPE_CHECKING:
     import pandas as pd

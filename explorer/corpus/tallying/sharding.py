@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer import limits
-from explorer.corpus.batches import Numbered, Run, bundled
-from explorer.corpus.files import CorpusFile, Upload
-from explorer.corpus.scanning import Plan, Tallies, scan
+from explorer.corpus.reading.files import CorpusFile, Upload
+from explorer.corpus.tallying.batches import Numbered, Run, bundled
+from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.errors import ExplorerError, explained
 from explorer.loading import load
 from explorer.loading.files import File

@@ -8,10 +8,10 @@ from itertools import chain, islice
 from typing import Any
 
 from explorer import limits
-from explorer.corpus.files import Stream, Upload, check_upload_size
-from explorer.corpus.plain import numbered_lines
-from explorer.corpus.reading import Chunk, Reading
-from explorer.corpus.records import Unreadable, column_of, no_such_field, read_records
+from explorer.corpus.reading.files import Stream, Upload, check_upload_size
+from explorer.corpus.reading.options import Chunk, Reading
+from explorer.corpus.reading.plain import numbered_lines
+from explorer.corpus.reading.records import Unreadable, column_of, no_such_field, read_records
 from explorer.errors import ExplorerError, explained
 
 Records = Iterator[tuple[int, Any]]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import compress, count
 
 from explorer import limits
-from explorer.corpus.files import Stream, too_long
-from explorer.corpus.reading import Chunk
+from explorer.corpus.reading.files import Stream, too_long
+from explorer.corpus.reading.options import Chunk
 
 
 def read_text(stream: Stream, unit: str | None) -> Iterator[Chunk]:

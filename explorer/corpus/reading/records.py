@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from explorer import limits
-from explorer.corpus.files import BLOCK_BYTES, too_long
-from explorer.corpus.reading import Chunk, Reading
+from explorer.corpus.reading.files import BLOCK_BYTES, too_long
+from explorer.corpus.reading.options import Chunk, Reading
 from explorer.errors import ExplorerError
 from explorer.text import clean
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer import limits
 from explorer.backends.bulk.arrays import Texts, bounds_of
-from explorer.corpus.reading import Reading
-from explorer.corpus.sources import Corpus, Source, group_of
+from explorer.corpus.reading.options import Reading
+from explorer.corpus.reading.sources import Corpus, Source, group_of
 from explorer.text import Ints
 
 BATCH_CHARACTERS = 4 * limits.MB

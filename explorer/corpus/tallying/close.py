@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.corpus.summaries import Adds, Top
+from explorer.corpus.tallying.summaries import Adds, Top
 from explorer.placement import Placement, joined
 from explorer.text import ints, whitespace_mask
 from explorer.tokenizer import Tokenizer

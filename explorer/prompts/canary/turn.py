@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import SPECIAL_PART, unwrap, wrap
 from explorer.errors import ExplorerError
-from explorer.prompts.formats import ROUTE, Format, Slot
+from explorer.prompts.canary.formats import ROUTE, Format, Slot
 from explorer.prompts.prompt import TEMPLATE
 from explorer.text import clean
 

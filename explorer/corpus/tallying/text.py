@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Texts, lengths_of
-from explorer.corpus.batches import Batch
-from explorer.corpus.summaries import Adds, Sample, scrambled
+from explorer.corpus.tallying.batches import Batch
+from explorer.corpus.tallying.summaries import Adds, Sample, scrambled
 from explorer.text import WHITESPACE, Ints
 
 BUCKETS = 1024

@@ -10,10 +10,10 @@ import regex
 
 from explorer import limits
 from explorer.tokenization import Tokenization
-from explorer.views.chips import Chip, chips, figures_line
 from explorer.views.palette import colors, short_labels
 from explorer.views.tables import visible
-from explorer.views.token_view import panels_of
+from explorer.views.tokens.chips import Chip, chips, figures_line
+from explorer.views.tokens.view import panels_of
 
 _CELL, _ROW, _GAP, _MARGIN = 8.5, 26, 2, 12
 _ALARM = "#c5282b"

@@ -11,10 +11,10 @@ from typing import Any
 
 from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
-from explorer.corpus.batches import Batch, Run, bundled
-from explorer.corpus.close_tally import look_closely
-from explorer.corpus.text_tally import TextTally, tally_text
-from explorer.corpus.token_tally import TokenTally, tally_tokens
+from explorer.corpus.tallying.batches import Batch, Run, bundled
+from explorer.corpus.tallying.close import look_closely
+from explorer.corpus.tallying.text import TextTally, tally_text
+from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
 from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer
 

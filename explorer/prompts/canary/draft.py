@@ -7,7 +7,7 @@ from typing import Any
 from explorer import assets
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import unwrap, wrap
-from explorer.prompts.formats import ASSISTANT, ROUTE, USER, Format, Slot
+from explorer.prompts.canary.formats import ASSISTANT, ROUTE, USER, Format, Slot
 
 Draft = Mapping[str, Any]
 """By slot: a switch is a bool, and a choice or a language is its marker's bare name."""

@@ -6,9 +6,9 @@ from typing import Any
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.errors import ExplorerError
 from explorer.loading import Spec
-from explorer.prompts.formats import ASSISTANT, Format, find_format, load_canary
+from explorer.prompts.canary.formats import ASSISTANT, Format, find_format, load_canary
+from explorer.prompts.canary.turn import Outline, Turn
 from explorer.prompts.prompt import Prompt
-from explorer.prompts.turn import Outline, Turn
 
 _EXAMPLE = '{"role": "user", "slots": {"source_lang": "en", ...}}'
 

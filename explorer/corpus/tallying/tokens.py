@@ -8,10 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Encoded, Rows, bounds_of
-from explorer.corpus.batches import Batch
-from explorer.corpus.close_tally import CloseTally
-from explorer.corpus.summaries import EVIDENCE, Adds, Counts, Examples, Sample, Top, scrambled
-from explorer.corpus.text_tally import by_bucket
+from explorer.corpus.tallying.batches import Batch
+from explorer.corpus.tallying.close import CloseTally
+from explorer.corpus.tallying.summaries import (
+    EVIDENCE,
+    Adds,
+    Counts,
+    Examples,
+    Sample,
+    Top,
+    scrambled,
+)
+from explorer.corpus.tallying.text import by_bucket
 from explorer.text import Ints
 
 PAIRS = 500_000

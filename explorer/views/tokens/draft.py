@@ -8,7 +8,7 @@ from typing import Any
 from explorer.analysis.comparison import Comparison, check_length
 from explorer.text import clean
 from explorer.tokenizer import Tokenizer
-from explorer.views.token_view import panels_of, payload
+from explorer.views.tokens.view import panels_of, payload
 
 
 class Draft:

@@ -6,9 +6,9 @@ import anywidget
 from IPython.display import display
 
 from explorer.analysis.comparison import Comparison
-from explorer.views.draft import Draft
-from explorer.views.token_html import embedded_html, new_id
-from explorer.views.token_view import module, style
+from explorer.views.tokens.draft import Draft
+from explorer.views.tokens.html import embedded_html, new_id
+from explorer.views.tokens.view import module, style
 
 
 class TokenWidget(anywidget.AnyWidget):

@@ -9,10 +9,10 @@ from typing import Any
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import unwrap
 from explorer.loading import Spec
-from explorer.prompts.dialog import joined
-from explorer.prompts.formats import ASSISTANT, ROUTE, USER, Format, find_format, load_canary
+from explorer.prompts.canary.dialog import joined
+from explorer.prompts.canary.formats import ASSISTANT, ROUTE, USER, Format, find_format, load_canary
+from explorer.prompts.canary.turn import Note, Outline, Refusal, Turn
 from explorer.prompts.prompt import Prompt
-from explorer.prompts.turn import Note, Outline, Refusal, Turn
 
 _ABSENT = object()
 

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from explorer.tokenization import Tokenization
-from explorer.views.chips import Chip, chips, figures_line
-from explorer.views.token_view import module, panels_of, payload, style
+from explorer.views.tokens.chips import Chip, chips, figures_line
+from explorer.views.tokens.view import module, panels_of, payload, style
 
 _STILL_CHIPS = 1500
 

@@ -14,10 +14,10 @@ from explorer import limits
 from explorer.backends.canary.markers import TIMESTAMP, unwrap
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec
-from explorer.prompts.formats import find_format, load_canary
-from explorer.prompts.manifest import RowReader
-from explorer.prompts.manifest_report import Finding, ManifestReport
-from explorer.prompts.turn import Note, Refusal, Turn
+from explorer.prompts.canary.formats import find_format, load_canary
+from explorer.prompts.canary.manifest import RowReader
+from explorer.prompts.canary.manifest_report import Finding, ManifestReport
+from explorer.prompts.canary.turn import Note, Refusal, Turn
 from explorer.text import clean
 
 _NOT_TEXT = {b"\xff\xfe": "UTF-16", b"\xfe\xff": "UTF-16", b"\x1f\x8b": "gzipped"}

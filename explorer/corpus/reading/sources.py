@@ -7,11 +7,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from explorer.corpus.files import CorpusFile, Upload, check_uploads, find_files
-from explorer.corpus.plain import read_text
-from explorer.corpus.reading import Chunk, Reading
-from explorer.corpus.records import read_records
-from explorer.corpus.tables import read_table
+from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads, find_files
+from explorer.corpus.reading.options import Chunk, Reading
+from explorer.corpus.reading.plain import read_text
+from explorer.corpus.reading.records import read_records
+from explorer.corpus.reading.tables import read_table
 from explorer.errors import ExplorerError
 
 ALL = "all"

@@ -1,0 +1,1 @@
+"""From paths, uploads and iterables to documents."""

@@ -1,0 +1,1 @@
+"""One streaming pass over documents, into bounded tallies that add up."""

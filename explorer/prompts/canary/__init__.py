@@ -1,0 +1,1 @@
+"""Canary's prompt formats, its manifests, and its output."""
