@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec
 
-import altair as alt
-
 from explorer.analysis.auditing import audit
 from explorer.analysis.overlapping import Overlap
 from explorer.errors import ExplorerError
@@ -13,7 +11,7 @@ from explorer.loading import Spec, load, load_all
 from explorer.prompts.canary.formats import load_canary
 from explorer.views import canary, canary_manifest, comparison, corpus, training, vocabulary
 from explorer.views.audit import audits_chart
-from explorer.views.figures import WIDTH
+from explorer.views.figures import sized
 from explorer.views.overlap import heat_map, intersections_chart
 from explorer.views.trace_chart import steps_chart
 
@@ -39,16 +37,7 @@ __all__ = [
 
 
 def _sized(draw: Callable[P, Any]) -> Callable[P, Any]:
-    """On a page a chart fills its column. Elsewhere it needs a width of its own."""
-
-    @wraps(draw)
-    def sized(*arguments: P.args, **options: P.kwargs) -> Any:
-        chart = draw(*arguments, **options)
-        return (
-            chart.properties(width=WIDTH) if chart.width in (alt.Undefined, "container") else chart
-        )
-
-    return sized
+    return wraps(draw)(lambda *arguments, **options: sized(draw(*arguments, **options)))
 
 
 counts = _sized(comparison.counts_chart)

@@ -1,7 +1,6 @@
 """The `tokenizer-explorer` command."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -24,10 +23,10 @@ class Failure(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"{__name__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in self.list_commands(context):
+        if name not in COMMANDS:
             return None
         return getattr(import_module(f"{__name__}.{name}"), name)
 

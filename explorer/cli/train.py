@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from explorer import training
 from explorer.cli import output
 from explorer.cli.options import corpus_from, format_option, reading_options, tokenizers_option
 from explorer.loading import load_all
 from explorer.training import KINDS
-from explorer.training.micro import FIELD
 from explorer.training.trainer import summary
 
 _KINDS_HELP = "\n\n".join(
@@ -78,8 +78,8 @@ def train(
     if (len(sizes) > 1) == (folder is not None):
         raise click.UsageError("Give -o FOLDER to train one tokenizer, or several -s to sweep.")
     options, others = _options(kind, settings), load_all(list(specs)) if specs else []
-    if kind == "micro" and reading["field"] == "text":
-        reading["field"] = FIELD
+    if click.get_current_context().get_parameter_source("field") is ParameterSource.DEFAULT:
+        reading["field"] = KINDS[kind].field
     corpus = corpus_from(paths, **reading)
     if len(sizes) > 1:
         output.write(training.sweep(corpus, kind, sizes, others, **options).to_frame(), style)

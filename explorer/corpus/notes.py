@@ -11,6 +11,7 @@ from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, RESAMPLES
 from explorer.corpus.tallying.text import PASSAGE_BYTES
 from explorer.corpus.tallying.tokens import PAIRS
+from explorer.wording import listed
 
 if TYPE_CHECKING:
     from explorer.corpus.report import Report
@@ -61,15 +62,15 @@ def notes(report: Report) -> Iterator[str]:
     if tallies.blanks:
         yield f"Blank lines, empty values and lines above a header left out: {tallies.blanks:,}."
     if corpus["left_out"]:
-        yield f"Left out as hidden or not text: {_listed(corpus['left_out'])}."
+        yield f"Left out as hidden or not text: {listed(corpus['left_out'])}."
     if empty := [group for group in corpus["groups"] if group not in tallies.text]:
-        yield f"Left out for having no documents: {_listed(empty)}."
+        yield f"Left out for having no documents: {listed(empty)}."
     yield from _on_premiums(report)
     texts = tallies.text.items()
     if few := [group for group, text in texts if (text.documents > 0).sum() < FEWEST_DOCUMENTS]:
-        yield f"Fewer than {FEWEST_DOCUMENTS} documents, so no intervals: {_listed(few)}."
+        yield f"Fewer than {FEWEST_DOCUMENTS} documents, so no intervals: {listed(few)}."
     if unspaced := [group for group, text in texts if text.unspaced.any() and not text.has_words]:
-        yield f"Written without spaces, so no measures of words: {_listed(unspaced)}."
+        yield f"Written without spaces, so no measures of words: {listed(unspaced)}."
     close = [own.close for own in tallies.tokens[report.names[0]].values()]
     if sum(each.bytes for each in close) < sum(text.bytes.sum() for _, text in texts):
         yield (
@@ -90,11 +91,7 @@ def notes(report: Report) -> Iterator[str]:
 def _on_premiums(report: Report) -> Iterator[str]:
     parallel, base = report.parallel_groups, report.base
     if others := [group for group in report.groups if group not in (base, *parallel)]:
-        yield f"Not line for line with {base}, so no premium: {_listed(others)}."
+        yield f"Not line for line with {base}, so no premium: {listed(others)}."
     few = report.tallies.text[base].documents.sum() < FEWEST_DOCUMENTS
     if parallel and (few or report.settings.parallel):
         yield f"Premiums take the groups to be translations of {base}; that was not checked."
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if names[8:] else "")

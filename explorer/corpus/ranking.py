@@ -10,6 +10,7 @@ from explorer.corpus.measures import LOSSY_ABOVE, cost, with_interval
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, Bootstrap, ratio
 from explorer.corpus.tallying.scanning import Tallies
+from explorer.wording import listed
 
 Row = dict[str, Any]
 
@@ -59,10 +60,9 @@ def verdict(rows: list[Row], labels: Mapping[str, str]) -> str:
         sentences.append(f"{labels[best['tokenizer']]} loses {best['lost']:.1%} of the characters.")
     for row in rows[len(ranked) :]:
         groups = row["lossy_groups"]
-        listed = ", ".join(groups[:3]) + (f" and {len(groups) - 3} more" if groups[3:] else "")
         sentences.append(
             f"{labels[row['tokenizer']]} is not ranked: it loses over {LOSSY_ABOVE:.0%} of "
-            f"{'the text' if groups == ['all'] else listed}."
+            f"{'the text' if groups == ['all'] else listed(groups, 3)}."
         )
     return " ".join(sentences)
 

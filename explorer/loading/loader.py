@@ -1,7 +1,6 @@
 """`load`, for every kind of spec."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,6 +17,7 @@ from explorer.loading.spec import BuiltIn, Encoding, Named, parse
 from explorer.origin import Origin
 from explorer.saving import CONFIG, json_file
 from explorer.tokenizer import Tokenizer
+from explorer.wording import unused_name
 
 Spec: TypeAlias = Any
 """Anything that `load` takes."""
@@ -71,16 +71,11 @@ def load_all(specs: Spec) -> list[Tokenizer]:
         raise ExplorerError("No tokenizers were given. Name at least one, such as 'bytes'.")
     limits.check(len(listed), limits.TOKENIZERS, "This selection", "tokenizers", "Remove some.")
     loaded = list(map(load, listed))
-    seen: Counter[str] = Counter()
-    distinct = []
+    distinct: dict[str, Tokenizer] = {}
     for tokenizer, label in zip(loaded, labels or [each.name for each in loaded], strict=True):
-        name = label
-        while seen[name]:
-            seen[label] += 1
-            name = f"{label} ({seen[label]})"
-        seen[name] += 1
-        distinct.append(tokenizer if name == tokenizer.name else tokenizer.renamed(name))
-    return distinct
+        name = unused_name(label, distinct)
+        distinct[name] = tokenizer if name == tokenizer.name else tokenizer.renamed(name)
+    return list(distinct.values())
 
 
 def _load_named(
@@ -174,6 +169,10 @@ def _once(
 def _read(
     files: list[File], name: str, source: str, options: Mapping[str, Any], engine: str | None
 ) -> Tokenizer:
+    if len(files) == 1 and files[0].data.startswith(b"PK\3\4"):
+        from explorer.loading import zipped
+
+        files = zipped.members(files[0], everything=engine is not None)
     if engine != "transformers":
         return formats.read(files, name, source, options, engine)
     from explorer.loading.readers.transformers import auto_tokenizer

@@ -3,7 +3,7 @@
 from explorer.ui import selection
 from explorer.ui.audit import findings, pair
 from explorer.ui.page import Page
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 
 page = Page(
     "audit",
@@ -12,7 +12,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 
-findings_tab, diff_tab = kept_tabs(["Findings", "Diff"], "audit.tab")
-with diff_tab if diff_tab.open else findings_tab:
-    lines = (pair if diff_tab.open else findings).draw(tokenizers)
+lines = draw_tabs({"Findings": findings.draw, "Diff": pair.draw}, "audit.tab", tokenizers)
 page.python(lambda: lines)

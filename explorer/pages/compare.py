@@ -21,5 +21,6 @@ page.python(
     lambda: (
         f"text = {quoted(text.current())}\n"
         + below.python(f"explorer.compare(text, tokenizers{arguments})")
-    )
+    ),
+    without=draft.comparison().failures,
 )

@@ -4,10 +4,9 @@ import streamlit as st
 
 from explorer import assets
 from explorer.ui import selection
-from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
 from explorer.ui.special_tokens import chat, codes, frames, roles, typed
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 
 TABS = {
     "Roles": roles.draw,
@@ -25,10 +24,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 st.html(assets.ASSETS / "special_tokens.css")
-tabs = kept_tabs(TABS, "special_tokens.tab")
-lines = ""
-for tab, draw in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab, errors_shown():
-            lines = draw(tokenizers)
+lines = draw_tabs(TABS, "special_tokens.tab", tokenizers)
 page.python(lambda: lines)

@@ -3,7 +3,7 @@
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 from explorer.ui.train import jobs, request, result, sizes
 
 page = Page("train", "Train", "Train a tokenizer on your own text, and see it beside the others.")
@@ -16,11 +16,8 @@ if (
     with errors_shown():
         result.start(wanted)
 
-one, many = kept_tabs([result.TAB, "Sweep over sizes"], result.TABS)
-with one, errors_shown():
+with errors_shown():
     result.collect()
-lines = ""
-with many if many.open else one, errors_shown():
-    lines = (sizes if many.open else result).draw(wanted, selection.tokenizers())
-
+tabs = {result.TAB: result.draw, "Sweep over sizes": sizes.draw}
+lines = draw_tabs(tabs, result.TABS, wanted, selection.tokenizers())
 page.python(lambda: lines or "# Choose a corpus first.")

@@ -1,9 +1,8 @@
 """What vocabularies hold, and what they share."""
 
 from explorer.ui import selection
-from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 from explorer.ui.vocabulary import browse, makeup, overlap, summary, word
 
 TABS = {
@@ -21,9 +20,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 lines = summary.draw(tokenizers)
-tabs = kept_tabs(TABS, "vocabulary.tab")
-for tab, draw in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab, errors_shown():
-            lines += "\n\n" + draw(tokenizers)
+lines += "\n\n" + draw_tabs(TABS, "vocabulary.tab", tokenizers)
 page.python(lambda: lines)

@@ -22,6 +22,8 @@ class Kind:
     about: str
     vocab_size: int
     options: Mapping[str, Option]
+    field: str = "text"
+    """What is read of a table, unless another field is named."""
 
 
 def _special_tokens(*names: str) -> Option:
@@ -87,6 +89,7 @@ KINDS = {
             "hub_id": Option("klue/roberta-base", "The Hub tokenizer to try."),
             "add_speaker_tokens": Option(True, "Add [SELF] and [OTHER]."),
         },
+        field="turns[].text",
     ),
     "canary": Kind(
         "An aggregate Canary tokenizer: the special tokens, then a model a language.",

@@ -8,7 +8,6 @@ from explorer.loading import load
 from explorer.loading.spec import parse
 from explorer.tokenizer import Tokenizer
 
-FIELD = "turns[].text"
 SPEAKERS = ("[SELF]", "[OTHER]")
 _SMOKE_TEST = "안녕하세요"
 

@@ -18,6 +18,7 @@ from explorer.training.aggregate import train_aggregate
 from explorer.training.feeding import Feeder, Files
 from explorer.training.kinds import check_size, kind_named, settle_options
 from explorer.training.splitting import Remainder
+from explorer.wording import counted
 
 TRAINERS: dict[str, Callable[..., Files]] = {
     "byte-bpe": huggingface.byte_bpe,
@@ -59,11 +60,11 @@ def train(
         )
         if ready:
             return _recorded(micro.with_speakers(ready, settled), name or "micro", record)
-        if not isinstance(corpus, (Corpus, Remainder)):
-            reading.setdefault("field", micro.FIELD)
     if folder:
         check_free(folder, overwrite)  # Before the work, so that none of it is lost.
 
+    if not isinstance(corpus, Corpus):
+        reading.setdefault("field", kind_named(kind).field)
     texts = corpus if isinstance(corpus, Remainder) else open_corpus(corpus, **reading)
     with nullcontext(progress) if progress else progress_bar("Training") as report:
         feeder = Feeder(texts.size, report)
@@ -102,7 +103,7 @@ def summary(record: Mapping[str, Any]) -> str:
     sentences = [f"Mode {record['mode']}: {record['reason']}"] if "mode" in record else []
     if "documents" in record:
         sentences.append(
-            f"Trained {record['kind']} on {record['documents']:,} documents "
+            f"Trained {record['kind']} on {counted(record['documents'], 'document')} "
             f"({record['bytes']:,} bytes), giving {record['size']:,} entries."
         )
     return " ".join([*sentences, *record["notes"]])

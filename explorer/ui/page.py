@@ -1,10 +1,11 @@
 """The heading that every page has, with its Python and Share buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import streamlit as st
 
+from explorer.tokenizer import Tokenizer
 from explorer.ui import links, selection
 
 
@@ -20,11 +21,13 @@ class Page:
                 with panel, st.container(width=480):
                     links.share(name)
 
-    def python(self, lines: Callable[[], str]) -> None:
+    def python(self, lines: Callable[[], str], without: Container[str] = ()) -> None:
         """Offer the lines that reproduce the page. They can use `explorer` and `tokenizers`."""
         if self._python.open:
             with self._python, st.container(width=640):
-                st.code(f"import explorer\n\n{_tokenizers()}\n{lines().strip()}", wrap_lines=True)
+                st.code(
+                    f"import explorer\n\n{_tokenizers(without)}\n{lines().strip()}", wrap_lines=True
+                )
 
 
 def quoted(text: str) -> str:
@@ -38,12 +41,14 @@ def _popover(label: str, icon: str, key: str) -> Any:
     return st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key, on_change="rerun")
 
 
-def _tokenizers() -> str:
+def _tokenizers(without: Container[str]) -> str:
     def source(choice: selection.Choice) -> str:
         files = choice.spec if isinstance(choice.spec, list) else None
-        spec = repr([file.name for file in files] if files else choice.name)
+        named = choice.name + ".zip" * isinstance(choice.spec, Tokenizer)  # As Train saves it.
+        spec = repr([file.name for file in files] if files else named)
         options = "".join(f", {name}={value!r}" for name, value in choice.options.items())
         note = "" if choice.is_public or choice.path else "  # The path of your downloaded copy."
         return f"    explorer.load({spec}{options}),{note}\n"
 
-    return f"tokenizers = [\n{''.join(source(c) for c in selection.choices() if c.tokenizer)}]"
+    chosen = (c for c in selection.choices() if c.tokenizer and c.name not in without)
+    return f"tokenizers = [\n{''.join(map(source, chosen))}]"

@@ -1,6 +1,5 @@
 """The tokenizers that this browser tab has chosen. Each loads in a thread of its own."""
 
-import itertools
 import os
 import time
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer import limits
+from explorer import limits, wording
 from explorer.errors import ExplorerError, OfflineError, explained
 from explorer.loading import Spec, catalogue, hub, load
 from explorer.loading.spec import Named, parse
@@ -112,9 +111,7 @@ def add(name: str, spec: Spec, options: dict[str, Any] | None = None) -> None:
 
 
 def unused_name(wanted: str) -> str:
-    taken = {choice.name for choice in choices()}
-    numbered = (f"{wanted} ({number})" for number in itertools.count(2))
-    return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
+    return wording.unused_name(wanted, {choice.name for choice in choices()})
 
 
 def remove(name: str) -> None:

@@ -148,7 +148,7 @@ def _upload() -> None:
         )
         st.caption(
             "One tokenizer's files: tokenizer.json, a SentencePiece model, tiktoken ranks, "
-            "vocab.json with merges.txt, vocab.txt or a .nemo. They stay in this tab."
+            "vocab.json with merges.txt, vocab.txt, a .nemo or a zip. They stay in this tab."
         )
         st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads, args=[key])
 

@@ -12,11 +12,10 @@ import pandas as pd
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import LANGUAGE, SPECIAL_PART, TIMESTAMP
 from explorer.prompts.canary.transcript import Transcript
-from explorer.views.palette import ACCENT, COLORS
+from explorer.views.palette import ACCENT, COLORS, GREY
 
 _MOST_SPANS = 300
 _LANE_SECONDS = 6
-_GREY = COLORS[-1]
 _KINDS = {
     "language markers": LANGUAGE,
     "timestamps": TIMESTAMP,
@@ -41,11 +40,11 @@ def timeline(transcript: Transcript) -> alt.LayerChart:
     data = data.assign(lane=data.index % lanes, middle=(data["start"] + data["end"]) / 2)
     cut = f" (the first {_MOST_SPANS} of {len(rows):,} stretches)" * (len(rows) > _MOST_SPANS)
     base = alt.Chart(data).encode(y=alt.Y("lane:O", axis=None), tooltip=["words", "start", "end"])
-    bars = base.mark_bar(color=ACCENT, height=14, cornerRadius=3, yOffset=9, stroke=_GREY).encode(
+    bars = base.mark_bar(color=ACCENT, height=14, cornerRadius=3, yOffset=9, stroke=GREY).encode(
         x=alt.X("start:Q", title=f"Seconds{cut}", axis=alt.Axis(grid=True, tickCount=10)),
         x2="end:Q",
     )
-    labels = base.mark_text(dy=-9, fontSize=14, fontWeight=600, color=_GREY, limit=300).encode(
+    labels = base.mark_text(dy=-9, fontSize=14, fontWeight=600, color=GREY, limit=300).encode(
         x="middle:Q", text="words:N"
     )
     return (bars + labels).properties(height=alt.Step(44))
@@ -98,5 +97,5 @@ def id_range_chart(tokenizer: CanaryTokenizer) -> alt.LayerChart:
             tooltip=["part", "holds", "first", "last", "size"],
         )
     )
-    labels = alt.Chart(totals).mark_text(align="left", dx=6, color=_GREY, fontSize=12)
+    labels = alt.Chart(totals).mark_text(align="left", dx=6, color=GREY, fontSize=12)
     return (bars + labels.encode(x="end:Q", y=y, text="label:N")).properties(height=alt.Step(32))

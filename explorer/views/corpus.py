@@ -7,14 +7,11 @@ import numpy as np
 import pandas as pd
 
 from explorer.corpus.report import Report
-from explorer.views.palette import colors, short_labels
+from explorer.views.palette import GREY, PICK, colors, short_labels
 from explorer.views.report import LOSSY_MARK, MEASURES, number, with_interval
 
-PICK = "pick"
-"""The heat map's selection, of a `tokenizer` and a `group`."""
 HEAT_MAP_GROUPS = 250
 
-_GREY = "#8591a3"
 _CURVE_POINTS = 200
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
 # One hue, so that it reads by lightness alone. Darker is worse, whichever way the measure runs.
@@ -48,8 +45,8 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
     bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
         x=x, color=_color(report).legend(None)
     )
-    whiskers = base.mark_rule(color=_GREY, strokeWidth=2).encode(x="low:Q", x2="high:Q")
-    labels = base.mark_text(align="left", dx=8, color=_GREY, fontSize=13).encode(
+    whiskers = base.mark_rule(color=GREY, strokeWidth=2).encode(x="low:Q", x2="high:Q")
+    labels = base.mark_text(align="left", dx=8, color=GREY, fontSize=13).encode(
         x="end:Q", text="label:N"
     )
     return (bars + whiskers + labels).properties(height=alt.Step(30), width="container")
@@ -60,7 +57,10 @@ def default_measure(report: Report) -> str:
 
 
 def heat_map(report: Report, measure: str | None = None) -> Any:
-    """Groups by tokenizers. Where text is lost, a cell is grey and says how much."""
+    """Groups by tokenizers. Where text is lost, a cell is grey and says how much.
+
+    A click sets a `tokenizer` and a `group`.
+    """
     measure = measure or default_measure(report)
     frame = report.to_frame()
     groups = list(frame.dropna(subset=measure)["group"].unique()[:HEAT_MAP_GROUPS])
@@ -129,8 +129,8 @@ def lengths_chart(report: Report, group: str | None = None) -> Any:
     )
     context = report.settings.context
     limit = alt.Chart(pd.DataFrame({"tokens": [context], "text": [f"Context: {context:,}"]}))
-    rule = limit.mark_rule(color=_GREY, strokeWidth=1.5).encode(x=x)
-    label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=_GREY).encode(
+    rule = limit.mark_rule(color=GREY, strokeWidth=1.5).encode(x=x)
+    label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=GREY).encode(
         x=x, text="text"
     )
     return (lines + rule + label).properties(height=340, width="container")

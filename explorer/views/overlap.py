@@ -6,8 +6,7 @@ import altair as alt
 import pandas as pd
 
 from explorer.analysis.overlapping import Overlap
-from explorer.views.palette import ACCENT, short_labels, tokenizer_color
-from explorer.views.vocabulary import INK, PICK
+from explorer.views.palette import ACCENT, GREY, PICK, short_labels, tokenizer_color
 
 _MOST_INTERSECTIONS = 12
 _BAR_PIXELS, _ROW_PIXELS = 130, 22
@@ -88,18 +87,18 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
     over_bars, members = alt.Chart(bars).encode(x, y), alt.Chart(dots[dots["member"]]).encode(x, y)
     layers = [
         over_bars.mark_rect(color=ACCENT).encode(y2=alt.value(top)),
-        over_bars.mark_text(dy=-7, fontSize=10, color=INK).encode(
+        over_bars.mark_text(dy=-7, fontSize=10, color=GREY).encode(
             text=alt.Text("tokens:Q", format=".3~s")
         ),
-        alt.Chart(dots).mark_circle(size=16, color=INK, opacity=0.35).encode(x, y),
-        members.mark_line(color=INK, strokeWidth=1.5).encode(detail="rank:O"),
+        alt.Chart(dots).mark_circle(size=16, color=GREY, opacity=0.35).encode(x, y),
+        members.mark_line(color=GREY, strokeWidth=1.5).encode(detail="rank:O"),
         members.mark_circle(size=110, opacity=1).encode(
             tokenizer_color(overlap.names).legend(None)
         ),
         alt.Chart(rows)
-        .mark_text(align="right", dx=-6, color=INK, limit=130)
+        .mark_text(align="right", dx=-6, color=GREY, limit=130)
         .encode(y, x=alt.value(0), text="tokenizer:N"),
-        over_bars.mark_rect(color=INK, cursor="pointer")
+        over_bars.mark_rect(color=GREY, cursor="pointer")
         .encode(
             y=alt.value(0),
             y2=alt.value(bottom),

@@ -16,6 +16,10 @@ COLORS = (
     *("#e0595b", "#43b4d9", "#7fae3e", "#a9795a", "#ee92b0", "#8591a3"),
 )
 ACCENT = COLORS[0]
+GREY = "#7d8799"
+"""For labels and rules."""
+PICK = "pick"
+"""The name of the selection that a click on a chart sets."""
 
 
 def colors(names: Sequence[str]) -> dict[str, str]:

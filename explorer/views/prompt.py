@@ -14,6 +14,7 @@ from explorer import assets
 from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.views.palette import COLORS
 from explorer.views.tables import visible
+from explorer.wording import counted
 
 SHOWN_TOKENS = 2000
 
@@ -47,7 +48,7 @@ def strip_html(
         masked = prompt.mask is not None and any(prompt.mask[place] for place in places)
         facts = [
             f"{role} turn" if role else "",
-            f"{len(places):,} id{'s' * (len(places) != 1)}",
+            counted(len(places), "id"),
             "double underline: in the mask" if masked else "",
         ]
         slots = groupby(places, prompt.slots.__getitem__)

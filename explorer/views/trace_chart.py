@@ -7,13 +7,14 @@ from typing import Any
 import altair as alt
 
 from explorer.trace import Step, Word
+from explorer.views.palette import GREY
 from explorer.views.tables import visible
 from explorer.vocabulary import Vocabulary
 
 _SYMBOL_WIDTH, _WIDEST, _ROW = 84, 920, 48
 # Each box has a fill of its own, so that its text reads on light and on dark pages.
 _FILLS = {"symbol": "#eceff4", "step": "#dbe5f9", "token": "#b4c9f3", "chosen": "#ffd98a"}
-_INK, _LINE, _RING = "#1c212b", "#8591a3", "#b86e00"
+_INK, _RING = "#1c212b", "#b86e00"
 MOST_MATCHES = 80
 
 
@@ -45,8 +46,8 @@ def steps_chart(word: Word, vocabulary: Vocabulary, chosen: int | None = None) -
     base = alt.Chart(alt.Data(values=boxes)).encode(
         tooltip=[alt.Tooltip("label:N", title="piece"), alt.Tooltip("note:N", title="step")]
     )
-    lines = alt.Chart(alt.Data(values=_links(word, rows, bottom))).mark_rule(color=_LINE)
-    outline = f"datum.role == 'chosen' ? '{_RING}' : '{_LINE}'"
+    lines = alt.Chart(alt.Data(values=_links(word, rows, bottom))).mark_rule(color=GREY)
+    outline = f"datum.role == 'chosen' ? '{_RING}' : '{GREY}'"
     rectangles = base.mark_rect(
         cornerRadius=5,
         xOffset=1.5,

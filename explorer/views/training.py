@@ -9,9 +9,7 @@ import pandas as pd
 
 from explorer.corpus.report import Report
 from explorer.training import Sweep
-from explorer.views.palette import short_labels, tokenizer_color
-
-_NEUTRAL = "#8591a3"
+from explorer.views.palette import GREY, short_labels, tokenizer_color
 
 
 def parts(sweep: Sweep) -> list[Any]:
@@ -69,11 +67,9 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
     ours, others = base.transform_filter("datum.trained"), base.transform_filter("!datum.trained")
     color = tokenizer_color(names).legend(None)
     return alt.layer(
-        ours.mark_line(color=_NEUTRAL),
-        ours.mark_point(color=_NEUTRAL, fill=_NEUTRAL, size=60, opacity=1).encode(fillOpacity=fill),
-        ours.mark_text(color=_NEUTRAL, dy=-13, align="right", fontWeight="bold").encode(
-            text="label:N"
-        ),
+        ours.mark_line(color=GREY),
+        ours.mark_point(color=GREY, fill=GREY, size=60, opacity=1).encode(fillOpacity=fill),
+        ours.mark_text(color=GREY, dy=-13, align="right", fontWeight="bold").encode(text="label:N"),
         others.mark_point(shape="diamond", size=130, opacity=1, filled=True, strokeWidth=2).encode(
             color=color,
             stroke=alt.Stroke("tokenizer:N", scale=color["scale"], legend=None),

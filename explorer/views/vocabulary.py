@@ -1,4 +1,7 @@
-"""Charts of what vocabularies are made of: a column a tokenizer, a row a group."""
+"""Charts of what vocabularies are made of: a column a tokenizer, a row a group.
+
+A click sets the `column` of a tokenizer, a `group`, and any `stretch`.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,14 +12,11 @@ import pandas as pd
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import PARTIAL, SPECIAL, table_of
 from explorer.loading import Spec, load_all
-from explorer.views.palette import short_labels, tokenizer_color
+from explorer.views.palette import GREY, PICK, short_labels, tokenizer_color
 from explorer.views.tables import for_display
 from explorer.vocabulary import Vocabulary
 
-PICK = "pick"
-"""The selection that a click sets: the `column` of a tokenizer, a `group`, and any `stretch`."""
 OTHER_SCRIPTS = "Other scripts"
-INK = "#7d8799"  # Readable on white and on near-black.
 _SCRIPT_ROWS = 12
 _ROW_PIXELS = 24
 
@@ -57,12 +57,12 @@ def breakdown_chart(tokenizers: Spec, by: str = "script") -> alt.LayerChart:
     base, pick = _grid(data, names, order, "column"), _pick("column", "group")
     tips = ["tokenizer:N", alt.Tooltip("group:N", title=by), *_COUNT_TIPS]
     bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(x2="bar_end", color=_color(names))
-    figures = base.mark_text(align="left", dx=4, fontSize=11, color=INK).encode(
+    figures = base.mark_text(align="left", dx=4, fontSize=11, color=GREY).encode(
         x=alt.X("bar_end:Q", axis=None),
         text=alt.Text("tokens:Q", format="," if len(names) <= 4 else ".3~s"),
     )
     # The whole cell takes the click, since a bar may be a pixel wide.
-    cells = base.mark_rect(color=INK, cursor="pointer").encode(
+    cells = base.mark_rect(color=GREY, cursor="pointer").encode(
         x2="cell_end",
         opacity=alt.when(pick).then(alt.value(0.25)).otherwise(alt.value(0.001)),
         tooltip=tips,
@@ -92,7 +92,7 @@ def scripts_by_id_chart(tokenizers: Spec) -> alt.LayerChart:
             x2="right",
             color=_color(names),
             fillOpacity=alt.FillOpacity("share:Q", scale=scale, legend=None),
-            stroke=alt.when(pick).then(alt.value(INK)).otherwise(alt.value("transparent")),
+            stroke=alt.when(pick).then(alt.value(GREY)).otherwise(alt.value("transparent")),
             tooltip=["tokenizer:N", alt.Tooltip("group:N", title="script"), "ids:N", *_COUNT_TIPS],
         )
     )
@@ -141,7 +141,7 @@ def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -
     room = alt.ExprRef(f"width / {len(names)} - 6")
     headings = (
         alt.Chart(labels)
-        .mark_text(align="left", baseline="bottom", dy=-6, fontWeight=600, color=INK, limit=room)
+        .mark_text(align="left", baseline="bottom", dy=-6, fontWeight=600, color=GREY, limit=room)
         .encode(
             x=alt.X("column:Q", axis=None),
             y=alt.value(0),

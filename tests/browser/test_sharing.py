@@ -116,6 +116,12 @@ def test_each_pages_python_runs(visit, name, tmp_path, monkeypatch):
     assert "explorer." in code.partition("\n]\n")[2] or "tokenizers" in code.partition("\n]\n")[2]
 
 
+def test_the_python_leaves_out_a_tokenizer_that_refuses_the_text(visit):
+    made = {}
+    exec(opened(visit(tokenizers=("mock", "bytes")), "Python").locator("code").text_content(), made)
+    assert [tokenizer.name for tokenizer in made["tokenizers"]] == ["bytes"]
+
+
 def test_only_its_own_tab_can_ask_for_a_text(visit, url):
     page = visit(tokenizers=("bytes",))
     with page.expect_request("**/tokens") as edit:

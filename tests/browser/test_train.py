@@ -1,7 +1,6 @@
 """The Train page, in Chromium."""
 
 import random
-import zipfile
 
 from playwright.sync_api import expect
 
@@ -28,7 +27,7 @@ def use_path(page, path):
     settle(page)
 
 
-def test_every_kind_trains_and_joins_the_selection(visit, tmp_path):
+def test_every_kind_trains_and_joins_the_selection(visit):
     page = visit("train", ("bytes",))
     expect(page.get_by_role("note")).to_contain_text("This is a preview")
     expect(page.locator(".te-plain")).to_contain_text("% fewer than bytes")
@@ -45,8 +44,7 @@ def test_every_kind_trains_and_joins_the_selection(visit, tmp_path):
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the tokenizer").click()
-    zipfile.ZipFile(download.value.path()).extractall(tmp_path)
-    assert explorer.load(tmp_path).languages == ["en", "de", "es", "fr"]
+    assert explorer.load(download.value.path()).languages == ["en", "de", "es", "fr"]
     expect(visit(tokenizers=("bytes",)).locator(".te-choice")).to_have_count(1)  # Another tab.
 
 

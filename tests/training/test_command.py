@@ -47,3 +47,13 @@ def test_options_and_one_line_errors(tmp_path):
     again = run(ENGLISH, "-o", tmp_path)
     assert (again.exit_code, again.stderr.count("\n")) == (2, 1)
     assert "already holds" in again.stderr
+
+
+@pytest.mark.parametrize(
+    ("record", "field"),
+    [({"turns": [{"text": "안녕"}]}, []), ({"text": "안녕"}, ["--field", "text"])],
+)
+def test_micro_reads_turns_unless_a_field_is_named(record, field, tmp_path):
+    (corpus := tmp_path / "chat.jsonl").write_text(json.dumps(record))
+    result = run(corpus, "-k", "micro", "--set", "prefer_hf=false", "-o", tmp_path / "out", *field)
+    assert "on 1 document (6 bytes)" in result.stderr

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from explorer.analysis import probes
-from explorer.analysis.auditing.result import Evidence, Observed, counted, listed
+from explorer.analysis.auditing.result import Evidence, Observed
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.tokenizer import Tokenizer
+from explorer.wording import counted, listed
 
 Encode = Callable[[list[str]], list[list[int]]]
 

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from functools import partial
 
-from explorer.analysis.auditing.result import Observed, counted
+from explorer.analysis.auditing.result import Observed
 from explorer.tokenizer import Tokenizer
+from explorer.wording import counted
 
 _LONG_NUMBERS = ("1234567", "98765432", "3141592653", "20250607", "1000000", "86400")
 _INDENTS = {f"{n} spaces": " " * n for n in (2, 4, 8, 16)} | {"1 tab": "\t", "2 tabs": "\t\t"}

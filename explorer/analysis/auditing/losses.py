@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from explorer.analysis import probes
-from explorer.analysis.auditing.result import Observed, counted, listed
+from explorer.analysis.auditing.result import Observed
 from explorer.tokenization import Tokenization
 from explorer.tokenizer import Tokenizer
+from explorer.wording import counted, listed
 
 _AROUND = "a {}a"
 """After a space, where even CTRL has no use for a line feed."""

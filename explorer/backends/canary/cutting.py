@@ -1,9 +1,9 @@
 """Where an aggregate tokenizer finds markers in a text, and what it leaves to a language's model."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from explorer.backends import stretches as matching
 from explorer.backends.canary import timestamps
 from explorer.backends.canary.markers import EOS, MARKER, TIMESTAMP
 
@@ -16,13 +16,8 @@ class Stretch(NamedTuple):
 
 def stretches(text: str, markers: Collection[str], extra: Collection[str]) -> Iterator[Stretch]:
     """`extra` are names that the user added, which match anywhere."""
-    done = 0
-    names = "|".join(map(re.escape, sorted(extra, key=len, reverse=True)))
-    for match in re.finditer(names, text) if extra else ():
-        yield from _as_nemo(text[done : match.start()], done, markers)
-        yield Stretch(match.start(), match[0], True)
-        done = match.end()
-    yield from _as_nemo(text[done:], done, markers)
+    for start, part, is_name in matching.stretches(text, extra):
+        yield from [Stretch(start, part, True)] if is_name else _as_nemo(part, start, markers)
 
 
 def _as_nemo(text: str, start: int, markers: Collection[str]) -> Iterator[Stretch]:

@@ -7,13 +7,13 @@ import streamlit as st
 from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
 from explorer.tokenizer import Tokenizer
 from explorer.ui.charts import show_chart
-from explorer.ui.compare.text import open_in_compare
+from explorer.ui.choosing import choose_tokenizer
+from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, escape, notice, plain
 from explorer.ui.state import kept
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views.audit import MARKS, audits_chart
-from explorer.views.palette import short_labels
 
 _AUDITS = "audit_results"
 _EXAMPLE_CHARACTERS = 200
@@ -24,13 +24,9 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     audits = _audits(tokenizers)
     if len(audits) > 1:
         show_chart(audits_chart(audits), "audit.grid", width="stretch")
-    labels = short_labels([each.name for each in audits])
-    gravest = max(audits, key=_gravity).name
+    gravest = audits.index(max(audits, key=_gravity))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        name = st.selectbox(
-            "Findings for", list(labels), format_func=labels.__getitem__, **_choice(labels, gravest)
-        )
-        index = list(labels).index(name)
+        index = choose_tokenizer("Findings for", [a.name for a in audits], "audit.of", gravest)
         result = audits[index]
         downloads(result.to_frame, "audit", "audit.file")
     plain(result.summary)
@@ -42,13 +38,6 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     if result.passed:
         caption(f"Nothing found by: {', '.join(result.passed)}.")
     return f"explorer.audit(tokenizers[{index}]).to_frame()"
-
-
-def _choice(labels: dict[str, str], default: str) -> dict:
-    widget = kept("audit.of", default)
-    if st.session_state["audit.of"] not in labels:
-        st.session_state["audit.of"] = default
-    return widget
 
 
 def _audits(tokenizers: Sequence[Tokenizer]) -> list[Audit]:
@@ -76,14 +65,8 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
             f"&ensp;<b>{escape(finding.title)}</b><br>{escape(finding.detail)}</div>"
         )
         with st.container(gap=None, width=150):
-            if st.button(
-                "Open in Compare",
-                key=f"{key}.open",
-                icon=":material/compare_arrows:",
-                type="tertiary",
-            ):
-                open_in_compare(finding.example)
-            details = st.toggle("Evidence", key=f"{key}.details", persist_state="session")
+            compare_button(finding.example, f"{key}.open")
+            details = st.toggle("Evidence", **kept(f"audit.evidence.{finding.check}", False))
     if details:
         example = finding.example[:_EXAMPLE_CHARACTERS]
         show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})

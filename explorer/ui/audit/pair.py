@@ -14,12 +14,13 @@ from explorer.loading.spec import parse
 from explorer.text import from_utf8
 from explorer.tokenizer import Tokenizer
 from explorer.ui import selection
-from explorer.ui.compare.text import open_in_compare
+from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, errors_shown, notice, plain
 from explorer.ui.page import quoted
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.token_view import show_tokens
+from explorer.ui.uploads import kept_uploads
 from explorer.views import diff as tables
 from explorer.views.palette import short_labels
 from explorer.views.tokens.view import panels_of
@@ -31,7 +32,7 @@ EXAMPLES = {
     "XLM-R: .model and JSON": (f"sp:{_XLMR}", _XLMR, "pieces"),
 }
 _A, _B, _BY = "audit.a", "audit.b", "audit.by"
-_SEEN, _FILES, _HELD = "audit_seen", "audit_files", "audit_held"
+_SEEN = "audit_seen"
 _LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
 
 
@@ -119,21 +120,8 @@ def _pick(names: list[str], defaults: list[str], arrival: list[str]) -> list[str
 def _own_text() -> str:
     typed = st.text_area("Each line is tried as a text", width=380, **kept("audit.texts", ""))
 
-    def hold() -> None:  # An uploader forgets its files when its tab closes.
-        st.session_state[_HELD] = st.session_state[_FILES]
-
-    shown = st.file_uploader(
-        "And each line of these UTF-8 files",
-        accept_multiple_files=True,
-        max_upload_size=limits.DIFF_UPLOAD_BYTES // limits.MB,
-        key=_FILES,
-        on_change=hold,
-        width=380,
-    )
-    uploads = st.session_state.get(_HELD, [])
-    if uploads and not shown:
-        caption(f"Uploaded earlier: {', '.join(upload.name for upload in uploads)}")
-        st.button("Leave them out", on_click=st.session_state.pop, args=[_HELD])
+    label = "And each line of these UTF-8 files"
+    uploads = kept_uploads(label, "audit_files", limits.DIFF_UPLOAD_BYTES, width=380)
 
     def read() -> str:
         files = (from_utf8(upload.getvalue(), upload.name) for upload in uploads)
@@ -153,8 +141,7 @@ def _differences(result: Diff, a: Tokenizer, b: Tokenizer) -> None:
     with example:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             plain(f"At fault: {chosen.stage}. {tables.STAGES[chosen.stage]}")
-            if st.button("Open in Compare", icon=":material/compare_arrows:", type="tertiary"):
-                open_in_compare(chosen.text)
+            compare_button(chosen.text)
         show_tokens("audit_difference", chosen.text, panels_of(Comparison(chosen.text, [a, b])))
 
 

@@ -14,9 +14,9 @@ from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, notice, plain
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
+from explorer.ui.uploads import kept_uploads
 from explorer.views.canary_manifest import length_chart, summary
 
-_UPLOAD, _HELD = "canary.manifest.upload", "canary.manifest.held"
 _EXAMPLE = "canary_manifest.jsonl"
 _LINE_CHARACTERS = 2000
 _FINDINGS = {"line": {"width": 50}, "severity": {"width": 70}, "cause": {"width": 140}}
@@ -26,19 +26,18 @@ _LANGUAGES = {"unknown_tokens": "unknown", "rows_with_unknown": "in rows"}
 def draw(tokenizer: CanaryTokenizer, form: Format) -> str:
     """Gives the Python that does the same."""
 
-    def hold() -> None:  # An uploader forgets its file when its tab closes.
-        st.session_state[_HELD] = st.session_state[_UPLOAD]
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        most = limits.CORPUS_UPLOAD_BYTES // limits.MB
-        st.file_uploader(
-            "Manifest, in JSON Lines", max_upload_size=most, key=_UPLOAD, on_change=hold
+        uploads = kept_uploads(
+            "Manifest, in JSON Lines",
+            "canary.manifest.upload",
+            limits.CORPUS_UPLOAD_BYTES,
+            several=False,
         )
         text_field = st.text_input("text_field", width=130, **kept("canary.text_field", "text"))
         lang_field = st.text_input(
             "lang_field", width=130, **kept("canary.lang_field", "target_lang")
         )
-    upload = st.session_state.get(_HELD)
+    upload = next(iter(uploads), None)
 
     data = upload.getvalue() if upload else assets.read(_EXAMPLE).encode()
 

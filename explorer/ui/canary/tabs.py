@@ -12,9 +12,9 @@ from explorer.prompts.canary.formats import Format
 from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.ui.canary import manifest, output, picker, versions
 from explorer.ui.charts import show_chart
-from explorer.ui.messages import caption, errors_shown, facts
+from explorer.ui.messages import caption, facts
 from explorer.ui.tables import downloads, show_table
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 from explorer.views.canary import id_range_chart, id_ranges
 
 
@@ -31,11 +31,7 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt 
     }
     if not tokenizer.origin.config.get("chat_template"):
         del panels["Chat template"]
-    for tab, panel in zip(kept_tabs(panels, "canary.tab"), panels.values(), strict=True):
-        if tab.open:
-            with tab, errors_shown():
-                return panel() or ""
-    return ""
+    return draw_tabs(panels, "canary.tab")
 
 
 def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft, instead: str = "") -> str:

@@ -5,10 +5,11 @@ import streamlit as st
 from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.spending import by_script
+from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare import live, text, why
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import download, downloads, show_table
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 from explorer.views.palette import short_labels
 
 _TAB = "compare.tab"
@@ -28,10 +29,7 @@ def draw() -> None:
             download("View as SVG", compared.to_svg, "tokens.svg", "compare.svg")
     why.draw(compared)
     tables = {"Aligned": _aligned, "By script": _by_script, "Id table": _id_table}
-    for tab, table in zip(kept_tabs(tables, _TAB), tables.values(), strict=True):
-        if tab.open:
-            with tab:
-                table(compared)
+    draw_tabs(tables, _TAB, compared)
 
 
 def python(comparison: str) -> str:
@@ -76,14 +74,10 @@ def _by_script(compared: Comparison) -> None:
 def _id_table(compared: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         names = list(compared.tokenizations)
-        name = st.selectbox(
-            "Tokenizer",
-            names,
-            format_func=short_labels(names).__getitem__,
-            label_visibility="collapsed",
-            **kept("compare.table_of", names[0]),
+        place = choose_tokenizer(
+            "Tokenizer", names, "compare.table_of", label_visibility="collapsed"
         )
-        cut = compared[name]
+        cut = compared[names[place]]
         downloads(cut.to_frame, "tokens", "compare.ids_file")
     frame = last_result("compare.ids", cut, cut.to_frame)
     show_table(frame, "compare.id_table", exact=("piece", "substring"))

@@ -31,6 +31,11 @@ def replace(text: str) -> None:
     draft().replace(text)
 
 
+def compare_button(text: str, key: str | None = None) -> None:
+    if st.button("Open in Compare", key=key, icon=":material/compare_arrows:", type="tertiary"):
+        open_in_compare(text)
+
+
 def open_in_compare(text: str) -> None:
     """Go to the Compare page with this text. Call it from a page's body, not from a callback."""
     from explorer.ui.app import PAGES_FOLDER

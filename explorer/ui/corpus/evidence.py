@@ -5,6 +5,7 @@ import streamlit as st
 
 from explorer.corpus.report import Report
 from explorer.corpus.tallying.tokens import EXCERPT_CHARACTERS
+from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import open_in_compare
 from explorer.ui.messages import caption
 from explorer.ui.state import kept
@@ -57,14 +58,10 @@ def draw(report: Report) -> None:
             width=200,
             **kept(KIND, "Worst documents"),
         )
-        name = st.selectbox(
-            "Evidence for",
-            report.names,
-            format_func=short_labels(report.names).__getitem__,
-            label_visibility="collapsed",
-            width=260,
-            **kept(TOKENIZER, report.names[0]),
+        place = choose_tokenizer(
+            "Evidence for", report.names, TOKENIZER, label_visibility="collapsed", width=260
         )
+        name = report.names[place]
         group = pick_group(report, GROUP)
         find, column = _KINDS[kind]
         frame: pd.DataFrame = find(report, name, group)

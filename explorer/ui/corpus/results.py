@@ -14,10 +14,11 @@ from explorer.ui.corpus.source import Picked
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import kept, last_result, remembered
 from explorer.ui.tables import download, show_table
-from explorer.ui.tabs import kept_tabs
+from explorer.ui.tabs import draw_tabs
 from explorer.views import corpus as charts
 from explorer.views import report as views
 from explorer.views import report_files
+from explorer.views.palette import PICK
 
 _HEAT_MAP = "corpus.heat_map"
 _PARALLEL = {"Judge by lengths": None, "Yes": True, "No": False}
@@ -55,11 +56,7 @@ def draw(measured: Report) -> Report:
         "All measures": _all_measures,
     }
     tabs = ({"By group": _by_group} if len(report.groups) > 1 else {}) | tabs
-    opened = kept_tabs(tabs, "corpus.tab")
-    for tab, content in zip(opened, tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                content(report, group)
+    draw_tabs(tabs, "corpus.tab", report, group)
     evidence.draw(report)
     caption("\n".join(["Brackets hold 95% intervals.", *report.notes, views.engines(report)]))
     return report
@@ -140,7 +137,7 @@ def _by_group(report: Report, _: str | None) -> None:
         caption(f"{meaning}Click a cell to see its evidence below.")
 
     def picked() -> None:
-        for cell in st.session_state[_HEAT_MAP]["selection"].get(charts.PICK, []):
+        for cell in st.session_state[_HEAT_MAP]["selection"].get(PICK, []):
             evidence.point_at(report, cell["tokenizer"], cell["group"])
 
     chart = last_result(_HEAT_MAP, (report, measure), lambda: charts.heat_map(report, measure))

@@ -11,8 +11,8 @@ from explorer import limits
 from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
 from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.ui import access
-from explorer.ui.messages import caption
 from explorer.ui.state import kept, segmented
+from explorer.ui.uploads import kept_uploads
 
 _AUTOMATIC = "automatic"
 
@@ -28,7 +28,7 @@ class Picked:
     is_sample: bool = False
 
 
-def pick_corpus(prefix: str) -> Picked | None:
+def pick_corpus(prefix: str, field: str = Reading.field) -> Picked | None:
     """Draw the picker, with keys that begin with `prefix`. None until there is something to read."""
     kinds = ["Sample", "Upload", "Path"][: 2 + access.paths_allowed()]
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
@@ -41,40 +41,29 @@ def pick_corpus(prefix: str) -> Picked | None:
         )
         lines = "from explorer.corpus import sample\n\ncorpus = sample()"
         return Picked("sample", lambda: open_corpus(sample()), lines, is_sample=True)
-    return _uploads(prefix, row) if kind == "Upload" else _path(prefix, row)
+    return (_uploads if kind == "Upload" else _path)(prefix, row, field)
 
 
-def _uploads(prefix: str, row: Any) -> Picked | None:
+def _uploads(prefix: str, row: Any, field: str) -> Picked | None:
     row.caption("Text, JSON Lines, CSV, TSV or Parquet, packed or not.", width="stretch")
-    options = _options(prefix, row)
-    # The uploader forgets its files on another page, so they are kept beside it.
-    widget, store = f"{prefix}.uploader", f"{prefix}.uploads"
-
-    def keep() -> None:
-        files = st.session_state[widget]
-        st.session_state[store] = {
-            file.file_id: Upload(file.name, file.getvalue()) for file in files
-        }
-
-    shown = st.file_uploader(
+    options = _options(prefix, row, field)
+    uploads = kept_uploads(
         "Corpus files",
-        accept_multiple_files=True,
-        max_upload_size=limits.CORPUS_UPLOAD_BYTES // limits.MB,
+        f"{prefix}.uploader",
+        limits.CORPUS_UPLOAD_BYTES,
         label_visibility="collapsed",
-        key=widget,
-        on_change=keep,
     )
-    if not (uploads := st.session_state.get(store)):
+    if not (uploads := sorted(uploads, key=lambda upload: upload.name)):
         return None
-    files = sorted(uploads.values(), key=lambda file: file.name)
-    names = [file.name for file in files]
-    if not shown:
-        caption(f"Uploaded earlier: {', '.join(names)}")
-    identity = (*uploads, *options.items())
-    return Picked(identity, lambda: open_corpus(files, **options), _python(names, options))
+
+    def open_uploads() -> Corpus:
+        return open_corpus([Upload(each.name, each.getvalue()) for each in uploads], **options)
+
+    identity = (*(upload.file_id for upload in uploads), *options.items())
+    return Picked(identity, open_uploads, _python([upload.name for upload in uploads], options))
 
 
-def _path(prefix: str, row: Any) -> Picked | None:
+def _path(prefix: str, row: Any, field: str) -> Picked | None:
     typed = row.text_input(
         "Path",
         placeholder="A file or folder on this machine",
@@ -82,7 +71,7 @@ def _path(prefix: str, row: Any) -> Picked | None:
         key=f"{prefix}.path",
         persist_state="session",
     )
-    options = _options(prefix, row)
+    options = _options(prefix, row, field)
     if not typed.strip():
         return None
 
@@ -99,7 +88,7 @@ def _is_shared(path: Path) -> None:
     access.local_path(str(path))
 
 
-def _options(prefix: str, row: Any) -> dict[str, Any]:
+def _options(prefix: str, row: Any, field: str) -> dict[str, Any]:
     """The reading options that differ from the defaults."""
 
     def choose(label: str, choices: tuple[str, ...], key: str, help: str) -> str | None:
@@ -118,9 +107,9 @@ def _options(prefix: str, row: Any) -> dict[str, Any]:
             "field": st.text_input(
                 "Field of a table",
                 help="A column, or a path such as `turns[].text`.",
-                **kept(f"{prefix}.field", "text"),
+                **kept(f"{prefix}.field" + f".{field}" * (field != Reading.field), field),
             )
-            or "text",
+            or field,
             "group_by": st.text_input(
                 "Group by",
                 placeholder=_AUTOMATIC,

@@ -12,7 +12,7 @@ from explorer.prompts.chat import encode_chat
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.prompts.prompt import Prompt
 from explorer.tokenizer import Tokenizer
-from explorer.ui.compare.text import open_in_compare
+from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, literal, notice, plain
 from explorer.ui.special_tokens import conversation
 from explorer.ui.state import kept, last_result, segmented
@@ -132,6 +132,5 @@ def _show(
         plain(prompt.text or "")
         st.code(str(prompt.input_ids), language=None, wrap_lines=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        if st.button("Open in Compare", icon=":material/compare_arrows:", type="tertiary"):
-            open_in_compare(prompt.text or "")
+        compare_button(prompt.text or "")
         downloads(prompt.to_frame, "chat", "special_tokens.chat_file")

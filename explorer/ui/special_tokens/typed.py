@@ -12,6 +12,7 @@ from explorer.ui.special_tokens.panels import show_each
 from explorer.ui.special_tokens.roles import added_tokens
 from explorer.ui.state import kept, last_result, remembered
 from explorer.views.palette import short_labels
+from explorer.wording import listed
 
 _KEY = "special_tokens.new"
 _NAMES = ["[SELF]", "[OTHER]"]
@@ -100,8 +101,7 @@ def _flag_unswitchable(tokenizers: Sequence[Tokenizer]) -> None:
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
     stuck = added[added["when_typed"] == special.ALWAYS_TOKEN]
     lines = [
-        f"{labels[name]}: {' '.join(pieces[:_MOST_NAMED])}"
-        + f" and {len(pieces) - _MOST_NAMED:,} more" * (len(pieces) > _MOST_NAMED)
+        f"{labels[name]}: {listed(pieces, _MOST_NAMED, ' ')}"
         for name, pieces in stuck.groupby("tokenizer", sort=False)["piece"].agg(list).items()
     ]
     if lines:

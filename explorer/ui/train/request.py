@@ -1,7 +1,7 @@
 """The form: what to train, and on what."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -10,7 +10,6 @@ from explorer import limits
 from explorer.corpus import Corpus, open_corpus, sample
 from explorer.training import KINDS
 from explorer.training.kinds import Option
-from explorer.training.micro import FIELD
 from explorer.ui.corpus.source import Picked, pick_corpus
 from explorer.ui.state import kept
 
@@ -35,10 +34,7 @@ class Request:
     def corpus(self) -> Corpus:
         if self.picked.is_sample and self.kind == "canary":
             return open_corpus({code: sample()[name] for code, name in _SAMPLE_LANGUAGES.items()})
-        corpus = self.picked.open()
-        if self.kind == "micro" and corpus.reading.field == "text":
-            return replace(corpus, reading=replace(corpus.reading, field=FIELD))
-        return corpus
+        return self.picked.open()
 
     def python(self) -> str:
         lines = self.picked.python
@@ -58,9 +54,11 @@ class Request:
 
 def draw() -> tuple[Request | None, Any]:
     """The request, once there is a corpus, and the row in which its button goes."""
-    picked = pick_corpus("train")
+    source = st.container()
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
     kind = row.selectbox("Kind", list(KINDS), width=200, **kept("train.kind", "byte-bpe"))
+    with source:
+        picked = pick_corpus("train", KINDS[kind].field)
     on_sample = picked is not None and picked.is_sample
     usual = _SAMPLE_SIZES.get(kind, _SAMPLE_SIZE) if on_sample else KINDS[kind].vocab_size
     size = row.number_input(

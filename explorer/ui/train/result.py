@@ -1,7 +1,5 @@
 """Running a request, and showing the tokenizer that came of it."""
 
-import io
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +11,7 @@ from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.corpus import measure
+from explorer.loading import zipped
 from explorer.progress import Progress
 from explorer.tokenizer import Tokenizer
 from explorer.training import split, train
@@ -44,7 +43,7 @@ class Trained:
 
 
 def start(request: Request) -> None:
-    st.session_state[TABS] = TAB  # Where the progress is.
+    st.session_state[TABS] = TAB  # Where the result will be.
     jobs.start(JOB, partial(_run, request, request.corpus()))
 
 
@@ -63,7 +62,7 @@ def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
     if idle and request and request.picked.is_sample:
         with st.spinner("Training on the sample…"):
             example = last_result(
-                "train.example", request.identity, partial(_run, request, request.corpus(), None)
+                "train.example", request.identity, lambda: _run(request, request.corpus(), None)
             )
         _show(example, others, "info", " This is a preview: Train adds it to your tokenizers.")
     elif idle:
@@ -90,7 +89,10 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         notice(tone, summary(ours.origin.config["training"]) + remark)
         download(
-            "Download the tokenizer", partial(_zipped, ours), f"{ours.name}.zip", "train.download"
+            "Download the tokenizer",
+            lambda: zipped.packed(ours.files()),
+            f"{ours.name}.zip",
+            "train.download",
         )
     if not trained.held_out:
         return
@@ -121,10 +123,3 @@ def _excerpt(trained: Trained) -> str:
     room = _EXCERPT_CHARACTERS // len(groups)
     starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
     return "\n".join(s if len(s) < room else s[:room].rsplit("\n", 1)[0] for s in starts)
-
-
-def _zipped(tokenizer: Tokenizer) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in tokenizer.files().items():
-            archive.writestr(name, data)
-    return buffer.getvalue()

@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.analysis.vocabulary_search import search
 from explorer.analysis.vocabulary_table import entries
 from explorer.tokenizer import Tokenizer
+from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.vocabulary import listing
 
@@ -46,7 +47,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         match_case = st.toggle("Match case", **kept("vocabulary.match_case", False))
     with st.container(horizontal=True):
-        place = listing.choose_tokenizer("Tokenizer", tokenizers, "vocabulary.browse_of")
+        place = choose_tokenizer("Tokenizer", [t.name for t in tokenizers], "vocabulary.browse_of")
         everything = entries(tokenizer := tokenizers[place])
         wanted = {
             column: listing.choose_groups(

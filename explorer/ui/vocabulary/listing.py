@@ -1,17 +1,15 @@
 """What the page's lists of tokens have in common."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from explorer.tokenizer import Tokenizer
 from explorer.ui.messages import plain
-from explorer.ui.state import kept, remembered
+from explorer.ui.state import kept
 from explorer.ui.tables import downloads, show_table
-from explorer.views.palette import short_labels
-from explorer.views.vocabulary import PICK
+from explorer.views.palette import PICK
+from explorer.wording import counted
 
 _COLUMNS = {
     "text": st.column_config.Column(help="What the token stands for. ␣ is a space."),
@@ -29,21 +27,11 @@ _COLUMNS = {
 def show_list(frame: pd.DataFrame, name: str, about: str = "", **columns: Any) -> None:
     """A count, downloads of every row, and the rows."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        plain(f"{len(frame):,} token{'s' * (len(frame) != 1)}{about}")
+        plain(counted(len(frame), "token") + about)
         downloads(lambda: frame, name, f"vocabulary.{name}_file")
     if len(frame):
         config = _COLUMNS | columns
         show_table(frame, f"vocabulary.{name}_list", exact=("piece", "text"), column_config=config)
-
-
-def choose_tokenizer(label: str, tokenizers: Sequence[Tokenizer], key: str, first: int = 0) -> int:
-    """Gives its place in the selection."""
-    labels = short_labels([tokenizer.name for tokenizer in tokenizers])
-    names = list(labels)
-    if remembered(key, names[first]) not in names:
-        st.session_state[key] = names[first]
-    chosen = st.selectbox(label, names, format_func=labels.__getitem__, **kept(key, names[first]))
-    return names.index(chosen)
 
 
 def choose_groups(label: str, column: pd.Series, key: str) -> list[str]:

@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.analysis.overlapping import Overlap, changes
 from explorer.tokenizer import Tokenizer
 from explorer.ui.charts import show_chart
+from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import kept, last_result, remembered, segmented
 from explorer.ui.tables import downloads
@@ -61,8 +62,9 @@ def draw_changes(tokenizers: Sequence[Tokenizer]) -> str:
     if _alone(tokenizers):
         return ""
     with st.container(horizontal=True):
-        old = listing.choose_tokenizer("From", tokenizers, "vocabulary.old")
-        new = listing.choose_tokenizer("To", tokenizers, "vocabulary.new", first=1)
+        names = [tokenizer.name for tokenizer in tokenizers]
+        old = choose_tokenizer("From", names, "vocabulary.old")
+        new = choose_tokenizer("To", names, "vocabulary.new", first=1)
         pair = tokenizers[old], tokenizers[new]
         found = last_result("vocabulary.changes", pair, lambda: changes(*pair))
         scripts = listing.choose_groups("Script", found["script"], "vocabulary.changed_scripts")
