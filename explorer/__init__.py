@@ -5,8 +5,9 @@
 [72, 105]
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from explorer.lazy import lazily
 
 if TYPE_CHECKING:
     from explorer.analysis.auditing import audit as audit
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from explorer.training import train as train
     from explorer.vocabulary import Vocabulary as Vocabulary
 
-# Each name is imported on first use, so a program pays only for what it calls.
 _HOMES = {
     "Comparison": "analysis.comparison",
     "ExplorerError": "errors",
@@ -50,12 +50,7 @@ _HOMES = {
     "train": "training",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
-    return getattr(import_module(f"explorer.{_HOMES[name]}"), name)
+__getattr__ = lazily(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

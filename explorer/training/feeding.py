@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from explorer import limits
-from explorer.corpus.reading.plain import split_lines
 from explorer.errors import ExplorerError
 from explorer.progress import Progress
 from explorer.worker import Worker, fed
@@ -63,8 +62,8 @@ def fed_lines(blank: str = "") -> Iterator[list[str]]:
     The character `blank` becomes a space.
     """
     for batch in fed():
-        text = "\n".join(batch)
-        yield list(filter(None, split_lines(text.replace(blank, " ") if blank else text)))
+        text = "\n".join(batch).replace("\r", "\n")
+        yield list(filter(None, (text.replace(blank, " ") if blank else text).split("\n")))
 
 
 def _without_long_runs(text: str) -> list[str]:

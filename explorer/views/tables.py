@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 from collections.abc import Callable
 from functools import cache
@@ -40,14 +41,27 @@ def for_display(frame: pd.DataFrame, *, exact: tuple[str, ...] = ()) -> pd.DataF
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """For spreadsheets. A text that would be misread gets `'` in front; bytes are in hex."""
+    import pyarrow as pa
+    import pyarrow.csv
 
-    def guard(value: Any) -> Any:
+    def written(value: Any) -> Any:
         value = _plain(value)
-        value = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
-        return "'" + value if isinstance(value, str) and _MISREAD.fullmatch(value) else value
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
 
-    guarded = _map_objects(frame, guard, also_text=True).rename(columns=guard)
-    return guarded.to_csv(index=False, lineterminator="\r\n").encode()
+    def guard(text: str) -> str:
+        return "'" + text if _MISREAD.fullmatch(text) else text
+
+    def cells(column: pd.Series) -> pa.Array:
+        if column.dtype.kind in "iuf":
+            return pa.array(column)
+        codes, texts = column.astype("category" if column.dtype == bool else "str").factorize()
+        guarded = pa.array([guard(str(text)) for text in texts.tolist()], pa.large_string())
+        return guarded.take(pa.array(codes, mask=codes < 0))
+
+    columns = [cells(column) for _, column in _map_objects(frame, written).items()]
+    table = pa.table(columns, [guard(str(name)) for name in frame.columns])
+    pyarrow.csv.write_csv(table, file := io.BytesIO())
+    return file.getvalue()
 
 
 def to_json(frame: pd.DataFrame) -> bytes:
@@ -73,12 +87,10 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _map_objects(
-    frame: pd.DataFrame, change: Callable[[Any], Any], also_text: bool = False
-) -> pd.DataFrame:
+def _map_objects(frame: pd.DataFrame, change: Callable[[Any], Any]) -> pd.DataFrame:
     frame = frame.copy()
     for name, column in frame.items():
-        if column.dtype != object and not (also_text and column.dtype.kind == "O"):
+        if column.dtype != object:
             continue
         values = column.tolist()
         if values and set(map(type, values)) <= {str, bytes}:  # Tokens repeat themselves.

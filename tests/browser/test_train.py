@@ -40,7 +40,7 @@ def test_every_kind_trains_and_joins_the_selection(visit):
             settle(page)
         press_train(page)
         expect(page.locator(".te-choice b")).to_have_count(number)
-        expect(page.locator(".te-success")).to_contain_text(f"Trained {kind} on")
+        expect(page.locator(".te-success")).to_contain_text([f"Trained {kind} on"])
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the tokenizer").click()

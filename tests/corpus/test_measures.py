@@ -206,7 +206,7 @@ def test_exports_carry_their_origin_and_keep_names_as_text():
     assert all(sha256.encode() in files[name] for name in ("csv", "json", "markdown", "latex"))
     [first] = json.loads(files["json"])
     assert json.loads(first["settings"])["seed"] == 0 and "tiktoken" in first["versions"]
-    assert b",'=a|" in files["csv"]
+    assert b",\"'=a|" in files["csv"]
     assert rb"=a\|\<b\>\_\&%\\x" in files["markdown"]
     assert rb"=a\textbar{}\textless{}b\textgreater{}\_\&\%\textbackslash{}x &" in files["latex"]
 

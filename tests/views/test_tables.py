@@ -26,3 +26,22 @@ def test_json_and_parquet_are_exact():
 
 def test_every_character_is_visible():
     assert tables.visible(" a\n\u200b␣\xa0") == r"␣a\n\u200b\u2423\xa0"
+
+
+def test_csv_cells_of_every_type():
+    frame = pd.DataFrame(
+        {
+            "=name": ["", None],
+            "share": [-0.1, float("nan")],
+            "id": pd.array([None, 2**53 + 1], "Int64"),
+            "flag": [True, False],
+            "pieces": [['a"', "é"], None],
+            "class": pd.Categorical(["-", "a"]),
+        }
+    )
+    assert tables.to_csv(frame).decode().splitlines() == [
+        '"\'=name","share","id","flag","pieces","class"',
+        '"",-0.1,,"True","[""a\\"""", ""é""]","\'-"',
+        ',,9007199254740993,"False",,"a"',
+    ]
+    assert tables.to_csv(frame[:0]).count(b"\n") == 1

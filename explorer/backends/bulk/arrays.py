@@ -44,15 +44,16 @@ class Rows:
         places += np.arange(len(places))
         return cls(values.take(places), bounds)
 
+    @classmethod
+    def stacked(cls, parts: Sequence[Rows]) -> Rows:
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
     def __getitem__(self, row: int) -> NDArray:
         return self.values[self.bounds[row] : self.bounds[row + 1]]
-
-    def __add__(self, other: Rows) -> Rows:
-        bounds = np.concatenate([self.bounds, other.bounds[1:] + self.bounds[-1]])
-        return Rows(np.concatenate([self.values, other.values]), bounds)
 
     @cached_property
     def lengths(self) -> Ints:

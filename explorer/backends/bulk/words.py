@@ -3,10 +3,11 @@
 import string
 import sys
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
@@ -19,6 +20,7 @@ Cut = Literal["before punctuation", "before whitespace", "before a space", "arou
 
 _SEPARATOR = "\ufdd0"  # A noncharacter.
 _WORDS_A_CALL = 200
+_NEW_WORDS_AT_ONCE = 20_000
 _IS_GAP = np.zeros(256, bool)
 _IS_GAP[list(f" \n{string.punctuation}".encode())] = True
 _KEPT_WORDS = 1_000_000
@@ -73,19 +75,29 @@ class WordEngine:
         return words, edges[kept], edges[kept].searchsorted(bounds)
 
     def _rows_of(self, words: pa.Array) -> Ints:
-        # Arrow numbers values as they first appear, so known words keep their rows.
-        known = len(self._words)
-        coded = pa.concat_arrays([self._words, words]).dictionary_encode()
-        self._words = coded.dictionary
-        if new := self._words[known:].to_pylist():
-            ids = self._ids_of(new)
-            self._ids += ids
-            self._lost += self._library.lost(Texts(new), ids, are_words=True)
-        rows = np.from_dlpack(coded.indices)[known:].astype(np.int64)
-        uses = np.bincount(rows, minlength=len(self._words))
-        uses[:known] += self._uses
-        self._uses = uses
-        return rows
+        """Each word's row in the tables, which gain the words that are new."""
+        coded = words.dictionary_encode()
+        # The known words are sought among the batch's, whose hash table is far the smaller.
+        places = pc.index_in(self._words, value_set=coded.dictionary)
+        rows = np.full(len(coded.dictionary), -1)
+        rows[_as_numpy(places.drop_null())] = _as_numpy(pc.indices_nonzero(places.is_valid()))
+        new = np.flatnonzero(rows < 0)
+        rows[new] = len(self._words) + np.arange(len(new))
+        self._learn(coded.dictionary.take(_numbers(new)))
+        codes = _as_numpy(coded.indices)
+        self._uses[rows] += np.bincount(codes)
+        return rows.take(codes)
+
+    def _learn(self, new: pa.Array) -> None:
+        ids, lost = [self._ids], [self._lost]
+        # The library takes some hundred bytes a token, so many new words go in parts.
+        for first in range(0, len(new), _NEW_WORDS_AT_ONCE):
+            part = new[first : first + _NEW_WORDS_AT_ONCE].to_pylist()
+            ids.append(self._ids_of(part))
+            lost.append(self._library.lost(Texts(part), ids[-1], are_words=True))
+        self._words = pa.concat_arrays([self._words, new])
+        self._ids, self._lost = Rows.stacked(ids), Rows.stacked(lost)
+        self._uses = np.pad(self._uses, (0, len(new)))
 
     def _ids_of(self, words: list[str]) -> Rows:
         """Many words go in one text, kept apart by a special token, since each text has a cost."""
@@ -136,3 +148,7 @@ def _as_arrow(utf8: Rows) -> pa.Array:
 
 def _numbers(values: Ints) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
+
+
+def _as_numpy(numbers: pa.Array) -> Any:
+    return np.from_dlpack(numbers)

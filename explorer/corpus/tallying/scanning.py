@@ -64,7 +64,8 @@ def scan(
     """Each tokenizer works in a thread, while the caller's reads and counts the next batch."""
     tallies = Tallies()
     counters = [_Counter(tokenizer, plan, tallies) for tokenizer in tokenizers]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    # A thread too many would hold a batch's worth of freed memory in a heap of its own.
+    with ThreadPoolExecutor(min(len(counters), os.cpu_count() or 1)) as pool:
         busy: list[Future[None]] = []
         pending = 0
 

@@ -103,7 +103,7 @@ class Sample:
         if not len(other.lots):
             return self
         lots = np.concatenate([self.lots, other.lots])
-        return Sample(lots, self.rows + other.rows, self.budget).within(self.budget)
+        return Sample(lots, Rows.stacked([self.rows, other.rows]), self.budget).within(self.budget)
 
 
 def scrambled(numbers: NDArray, salt: Any) -> NDArray[np.uint64]:
