@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # A terminal would act on these instead of showing them.
 _CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
+_FIGURE = regex.compile(r"[-+\d.,%×–\[\] ]*")
 
 
 def write(frame: pd.DataFrame, style: str, *, exact: tuple[str, ...] = ()) -> None:
@@ -43,16 +44,23 @@ def remark(text: str) -> None:
 
 def aligned(frame: pd.DataFrame) -> str:
     """Columns of text to the left and of numbers to the right, wide characters allowed for."""
-    columns = []
-    for name, column in frame.items():
-        values = column.astype(object).where(column.notna(), None)
-        cells = [_printable(_cell(value)) for value in (name, *values)]
-        numeric = all(regex.fullmatch(r"[-+\d.,%×–\[\] ]*", cell) for cell in cells[1:])
-        widths = list(map(_width, cells))
-        widest = max(widths)
-        gaps = (" " * (widest - width) for width in widths)
-        columns.append([g + c if numeric else c + g for c, g in zip(cells, gaps, strict=True)])
+    columns = [_padded(str(name), column) for name, column in frame.items()]
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _padded(name: str, column: pd.Series) -> list[str]:
+    values = tables.values(column)
+    if column.dtype == int:
+        width = max(len(name), len(str(column.min())), len(str(column.max())))
+        return [str(value).rjust(width) for value in (name, *values)]
+    cells = {value: _printable(_cell(value)) for value in set(values)}  # Tokens repeat themselves.
+    numeric = all(map(_FIGURE.fullmatch, cells.values()))
+    cells[name] = _printable(name)
+    widest = max(map(_width, cells.values()))
+    for value, cell in cells.items():
+        gap = " " * (widest - _width(cell))
+        cells[value] = gap + cell if numeric else cell + gap
+    return [cells[value] for value in (name, *values)]
 
 
 def _cell(value: Any) -> str:
@@ -62,6 +70,8 @@ def _cell(value: Any) -> str:
 
 
 def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

@@ -36,7 +36,12 @@ def for_display(frame: pd.DataFrame, *, exact: tuple[str, ...] = ()) -> pd.DataF
         return value.hex(" ") if isinstance(value, bytes) else value
 
     shown = _map_objects(frame, cell)
-    return shown.assign(**{c: shown[c].map(visible, "ignore") for c in exact if c in shown})
+    return shown.assign(**{c: shown[c].map(cache(visible), "ignore") for c in exact if c in shown})
+
+
+def values(column: pd.Series) -> list[Any]:
+    """Plain values, with None for those that are missing."""
+    return column.to_numpy(object, na_value=None).tolist()
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -66,8 +71,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def to_json(frame: pd.DataFrame) -> bytes:
     """Exact, as a list of rows. Bytes are in hex."""
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return json.dumps(rows, ensure_ascii=False, default=_plain).encode()
+    names, columns = list(frame.columns), (values(column) for _, column in frame.items())
+    rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return json.dumps(rows, ensure_ascii=False, default=_plain, check_circular=False).encode()
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:

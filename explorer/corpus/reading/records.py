@@ -122,6 +122,22 @@ def read_records(
     yield Chunk([], [], blanks=blanks)
 
 
+def read_items(items: Iterable[Any], place: str, reading: Reading) -> Iterator[Chunk]:
+    """An iterable's texts or records. A list of short, sound texts needs no look at each."""
+    done = 0
+    if isinstance(items, list) and not reading.group_column:
+        while (texts := items[done : done + _CHUNK_RECORDS]) and _are_sound(texts):
+            yield Chunk(texts, range(done + 1, done + len(texts) + 1))
+            done += len(texts)
+    yield from read_records(enumerate(islice(items, done, None), done + 1), place, reading)
+
+
+def _are_sound(texts: list[Any]) -> bool:
+    if set(map(type, texts)) != {str} or sum(map(len, texts)) > 4 * BLOCK_BYTES:
+        return False
+    return clean(whole := "".join(texts)) is whole
+
+
 def _take_apart(record: Any, reading: Reading) -> tuple[str | None, list[str | None]]:
     column = reading.group_column
     if isinstance(record, str) and not column:

@@ -10,7 +10,7 @@ from typing import Any
 from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads, find_files
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.plain import read_text
-from explorer.corpus.reading.records import read_records
+from explorer.corpus.reading.records import read_items
 from explorer.corpus.reading.tables import read_table
 from explorer.errors import ExplorerError
 
@@ -38,8 +38,8 @@ class Source:
     def chunks(self, reading: Reading) -> Iterator[tuple[Chunk, int]]:
         """Its documents, each chunk with how many of a file's stored bytes have been read."""
         if not isinstance(self.content, CorpusFile):
-            items = enumerate(_items(self.content), 1)
-            yield from ((c, 0) for c in read_records(items, f"In {self.name}, item", reading))
+            items = _items(self.content)
+            yield from ((c, 0) for c in read_items(items, f"In {self.name}, item", reading))
             return
         kind = self.format(reading)
         with self.content.opened() as stream:
@@ -70,7 +70,8 @@ class Corpus:
         return sum(file.size for file in files) if len(files) == len(self.sources) else None
 
     def __iter__(self) -> Iterator[str]:
-        return (text for _, text in self.grouped())
+        chunks = (chunk for source in self.sources for chunk, _ in source.chunks(self.reading))
+        return chain.from_iterable(chunk.texts for chunk in chunks)
 
     def grouped(self) -> Iterator[tuple[str, str]]:
         """Each document after the name of its group."""
