@@ -1,6 +1,6 @@
 """The one exception that input can cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -10,6 +10,13 @@ class ExplorerError(Exception):
 
 class OfflineError(ExplorerError):
     """A download was needed, and its host could not be reached."""
+
+
+class FieldError(ExplorerError):
+    """A table lacks the field that was asked for."""
+
+    fields: Sequence[str] = ()
+    """Those that hold text, the likeliest first."""
 
 
 @contextmanager

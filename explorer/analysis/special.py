@@ -44,7 +44,8 @@ def roles(tokenizers: Spec) -> pd.DataFrame:
 
 def role_notes(tokenizer: Spec) -> list[str]:
     """Shared ids and missing roles, with what follows from them."""
-    ids = _role_ids(load(tokenizer))
+    tokenizer = load(tokenizer)
+    ids = _role_ids(tokenizer)
     sharing = defaultdict(list)
     for role, label in ROLES.items():
         sharing[ids[role]].append(label)
@@ -56,6 +57,11 @@ def role_notes(tokenizer: Spec) -> list[str]:
     ]
     if ids["pad"] is not None and ids["pad"] == ids["eos"]:
         notes.append("Masking padding by its id would hide EOS too.")
+    idle = [name for name in ("<unk>", "[UNK]") if name in tokenizer.special_tokens]
+    if idle and ids["unk"] is None:
+        missing.remove(ROLES["unk"])
+        idle_id = tokenizer.special_tokens[idle[0]]
+        notes.append(f"{idle[0]} is id {idle_id}, but the model never falls back to it.")
     if missing:
         notes.append(f"No {_listed(missing, 'or')} token.")
     if ids["pad"] is None:
@@ -116,6 +122,8 @@ def _role_ids(tokenizer: Tokenizer) -> dict[str, int | None]:
             (part for part in pair[pair.index("A") : pair.index("B")] if isinstance(part, int)),
             None,
         )
+    if ids["cls"] is None and ids["mask"] is not None and isinstance(pair[0], int):
+        ids["cls"] = pair[0]  # A masked model classifies from the token that opens its frame.
     return ids
 
 

@@ -203,7 +203,7 @@ class Panel {
   constructor(view) {
     this.view = view;
     const relight = () => view.spot && this.light(view.spot);
-    this.tokens = new Blocks("tv-tokens", "Tokens; the arrow keys move through them", 244, relight);
+    this.tokens = new Blocks("tv-tokens", "Tokens", 244, relight);
     this.ids = new Blocks("tv-ids", "Ids", 60, relight);
     this.ids.element.tabIndex = -1;
     this.name = make("span", "tv-name");
@@ -239,6 +239,7 @@ class Panel {
     this.element.style.setProperty("--color", data.color);
     this.name.textContent = data.label;
     this.name.title = this.element.ariaLabel = data.name;
+    this.tokens.element.ariaLabel = `Tokens of ${data.label}; the arrow keys move through them`;
     this.notes.textContent = data.error ?? [
       data.unknown_tokens && counted(data.unknown_tokens, "unknown token"),
       data.dropped_characters && `${counted(data.dropped_characters, "character")} dropped`,
@@ -388,6 +389,8 @@ class Panel {
 
   press(event) {
     const by = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10, End: 1e9, Home: -1e9 }[event.key];
+    // An explanation may have scrolled the page away from the focus.
+    if (by || event.key === "Escape") this.element.scrollIntoView({ block: "nearest" });
     if (by) this.step(by);
     else if (event.key === "Enter") this.view.select(this.view.spot);
     else if (event.key === "Escape") this.view.point(null);
@@ -598,16 +601,16 @@ class TokenView {
 
   drawCounts() {
     const working = this.data.panels.filter((panel) => !panel.error);
+    const loses = (panel) => panel.unknown_tokens || panel.dropped_characters;
     const most = Math.max(1, ...working.map((panel) => panel.tokens));
     this.counts.replaceChildren(
       ...working.flatMap((panel) => {
-        const lossy = panel.unknown_tokens || panel.dropped_characters;
-        const bar = make("div", lossy ? "tv-bar lossy" : "tv-bar");
+        const bar = make("div", loses(panel) ? "tv-bar lossy" : "tv-bar");
         bar.style.cssText = `--color: ${panel.color}; width: ${(100 * panel.tokens) / most}%`;
-        if (lossy) bar.title = "This tokenizer loses some of the text, so its count flatters it.";
         return [make("span", "", panel.label), bar, make("b", "", number(panel.tokens))];
       }),
     );
+    if (working.some(loses)) this.counts.append(make("small", "", "Hatched: loses some text, so its count flatters it."));
   }
 
   drawLegend() {

@@ -1,6 +1,7 @@
 """Every measure of one tokenizer on one group, from its tallies."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ from explorer.corpus.statistics import (
 from explorer.corpus.tallying.summaries import Counts
 from explorer.corpus.tallying.text import TextTally
 from explorer.corpus.tallying.tokens import TokenTally
+from explorer.errors import ExplorerError
 from explorer.text import Ints, is_utf8
 from explorer.tokenizer import Tokenizer
 
@@ -40,6 +42,8 @@ class Entries:
     """The ids seen that are not whole UTF-8."""
     splitting: Ints
     """Those that begin a character and do not finish it: each use is one split character."""
+    folds_lines: bool
+    """Whether a line end and an indent get the ids of one space."""
 
     @classmethod
     def seen(cls, tokenizer: Tokenizer, ids: Ints) -> "Entries":
@@ -47,7 +51,10 @@ class Entries:
         partial = [token for token in tokens if token.kind == "byte" and not is_utf8(token.bytes)]
         splitting = [token.id for token in partial if _ENDS_INSIDE_A_CHARACTER.search(token.bytes)]
         ids = np.array([token.id for token in partial], int)
-        return cls(len(tokenizer.vocabulary), ids, np.array(splitting, int))
+        folds_lines = False
+        with suppress(ExplorerError):
+            folds_lines = tokenizer.encode("a\n  a") == tokenizer.encode("a a")
+        return cls(len(tokenizer.vocabulary), ids, np.array(splitting, int), folds_lines)
 
 
 def with_interval(name: str, values: Interval) -> dict[str, float]:

@@ -11,7 +11,7 @@ from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, RESAMPLES
 from explorer.corpus.tallying.text import PASSAGE_BYTES
 from explorer.corpus.tallying.tokens import PAIRS
-from explorer.wording import listed
+from explorer.wording import counted, listed
 
 if TYPE_CHECKING:
     from explorer.corpus.report import Report
@@ -75,7 +75,7 @@ def notes(report: Report) -> Iterator[str]:
     if sum(each.bytes for each in close) < sum(text.bytes.sum() for _, text in texts):
         yield (
             "Continued words, fragmented words and round trips come from a seeded sample of "
-            f"{sum(each.documents for each in close):,} documents, at most {PASSAGE_BYTES:,} "
+            f"{counted(sum(each.documents for each in close), 'document')}, at most {PASSAGE_BYTES:,} "
             "bytes of each. The exact option counts them all."
         )
     windows = (own.windows for name in report.names for own in tallies.tokens[name].values())

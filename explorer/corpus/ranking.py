@@ -31,6 +31,12 @@ def rank(tallies: Tallies, names: list[str], groups: list[str], settings: Settin
     totals = {name: int(tokens[name].sum()) for name in names}
     ranked = sorted((name for name in names if not lossy[name]), key=totals.__getitem__)
 
+    def round_trip(name: str) -> float:
+        """Each group's share, weighted by its documents, as the samples are not."""
+        own = [(tallies.tokens[name][g].close, tallies.text[g].documents.sum()) for g in groups]
+        kept = sum(n * close.round_trips / close.documents for close, n in own if close.documents)
+        return ratio(kept, sum(n for close, n in own if close.documents))
+
     def row(name: str) -> Row:
         is_ranked = name in ranked
         relative = (
@@ -45,6 +51,7 @@ def rank(tallies: Tallies, names: list[str], groups: list[str], settings: Settin
             **with_interval("bytes_per_token", bootstrap.ratio(size, tokens[name])),
             **with_interval("times_best", relative),
             "lost": ratio(sum(lost[name].values()), characters.sum()),
+            "round_trip": round_trip(name),
             "lossy_groups": lossy[name],
             "cost": cost(totals[name], settings),
         }
@@ -77,7 +84,10 @@ def _lead(ranked: list[Row], labels: Mapping[str, str]) -> str:
     saving, low, high = (1 - 1 / ranked[1][f"times_best{end}"] for end in ("", "_low", "_high"))
     lead = f"{best} needs {_percent(saving)} fewer tokens than {second}"
     if math.isnan(low):
-        return f"{lead}; with fewer than {FEWEST_DOCUMENTS} documents, that may be chance."
+        return (
+            f"{lead}; with fewer than {FEWEST_DOCUMENTS} documents, that may be chance. "
+            "Give more, or read a text file by line or by paragraph."
+        )
     judged = "The difference is real" if low > 0 else "That may be chance"
     return f"{lead}. {judged}: its 95% interval is {_percent(low)} to {_percent(high)}."
 

@@ -20,6 +20,7 @@ from explorer.corpus.tallying.summaries import Counts
 from explorer.display import Drawable
 from explorer.errors import ExplorerError
 from explorer.tokenizer import Tokenizer
+from explorer.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,8 +122,19 @@ class Report(Drawable):
         return _frame(rows).astype({"rank": "Int64"})
 
     def verdict(self, group: str | None = None, labels: Mapping[str, str] | None = None) -> str:
-        """Whether the best two really differ, and who is not ranked."""
-        return ranking.verdict(self._ranked(group), labels or {name: name for name in self.names})
+        """Whether the best two really differ, who is not ranked, and who ignores the layout."""
+        labels = labels or {name: name for name in self.names}
+        sentences = ranking.verdict(self._ranked(group), labels), self.layout_note(group, labels)
+        return " ".join(filter(None, sentences))
+
+    def layout_note(self, group: str | None, labels: Mapping[str, str]) -> str | None:
+        """Folded whitespace is not lost text, but in code or verse it flatters a count."""
+        texts = [self.tallies.text[each] for each in self._chosen(group)]
+        has_layout = sum(text.line_breaks.sum() - text.documents.sum() for text in texts) > 0
+        folding = [labels[name] for name in self.names if self.entries[name].folds_lines]
+        if not has_layout or not folding:
+            return None
+        return f"Line ends and indents cost no tokens, and are not kept, in {listed(folding, 4)}."
 
     def worst_documents(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
         """Those with the most tokens for their size."""

@@ -17,7 +17,7 @@ if (
         result.start(wanted)
 
 with errors_shown():
-    result.collect()
+    result.collect(wanted)
 tabs = {result.TAB: result.draw, "Sweep over sizes": sizes.draw}
 lines = draw_tabs(tabs, result.TABS, wanted, selection.tokenizers())
 page.python(lambda: lines or "# Choose a corpus first.")

@@ -17,6 +17,7 @@ from explorer.training.feeding import Files
 from explorer.training.kinds import check_size
 from explorer.training.splitting import split
 from explorer.training.trainer import TRAINERS, from_files, take_reading, train
+from explorer.wording import unused_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,8 +73,11 @@ def sweep(
         trained = [from_files(_CUTTERS[kind](files, size)) for size in ordered]
     else:
         trained = [train(texts, kind, size, progress=progress, **options) for size in ordered]
+    taken = [other.name for other in others]
     by_size = {len(each.vocabulary): each for each in trained}
-    by_size = {size: each.renamed(f"{kind}-{size}") for size, each in by_size.items()}
+    by_size = {
+        size: each.renamed(unused_name(f"{kind}-{size}", taken)) for size, each in by_size.items()
+    }
 
     tables = [score(held_out, list(by_size.values())).assign(trained=True)]
     tables += [score(held_out, others).assign(trained=False)] if others else []

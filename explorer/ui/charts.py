@@ -8,6 +8,12 @@ import streamlit as st
 
 from explorer.ui.tables import download
 from explorer.views import figures
+from explorer.views.palette import PICK
+
+
+def clicked(event: Any) -> dict[str, Any] | None:
+    """The point that a chart's selection holds."""
+    return next(iter(event["selection"].get(PICK) or []), None)
 
 
 def show_chart(chart: Any, key: str, **options: Any) -> Any:

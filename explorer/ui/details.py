@@ -14,8 +14,8 @@ from explorer.views.descriptions import tokenizer_facts
 
 def one_line(tokenizer: Tokenizer) -> str:
     description = tokenizer.describe()
-    guessed = " · has assumptions" if description["assumed"] else ""
-    return f"{description['algorithm']} · {tokenizer.n_words:,}{guessed}"
+    guessed = " · assumed" if description["assumed"] else ""
+    return f"{description['algorithm']} · {len(tokenizer.vocabulary):,}{guessed}"
 
 
 def popover(choice: Choice, tokenizer: Tokenizer) -> None:

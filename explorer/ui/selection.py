@@ -106,8 +106,14 @@ def add(name: str, spec: Spec, options: dict[str, Any] | None = None) -> None:
     """Add to the selection. A choice that has this name already is replaced."""
     others = [choice for choice in choices() if choice.name != name]
     remedy = "Remove one first."
-    limits.check(len(others) + 1, limits.TOKENIZERS, "The selection", "tokenizers", remedy)
+    limits.check(
+        len(others) + 1, limits.TOKENIZERS, "With this one, the selection", "tokenizers", remedy
+    )
     st.session_state[_CHOICES] = [*others, Choice(name, spec, options or {})]
+
+
+def is_full() -> bool:
+    return len(choices()) >= limits.TOKENIZERS
 
 
 def unused_name(wanted: str) -> str:

@@ -1,6 +1,6 @@
 """Tables on a page, and their downloads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ def show_table(
         pages = -(-len(frame) // _PAGE_ROWS)
         first = (st.pagination(pages, key=f"{key}.page.{pages}") - 1) * _PAGE_ROWS
     shown = tables.for_display(frame.iloc[first : first + _PAGE_ROWS], exact=exact)
+    options["column_config"] = _headed(shown, options.get("column_config", {}))
     selectable = "on_select" in options
     options = {"hide_index": True, "placeholder": "–", **options}
     if selectable:
@@ -32,6 +33,18 @@ def show_table(
     event: Any = body.dataframe(shown, key=key, **options)
     rows = [row for row in event.selection.rows if row < len(shown)] if selectable else []
     return first + rows[0] if rows else None
+
+
+def _headed(frame: pd.DataFrame, config: Mapping[str, Any]) -> dict[str, Any]:
+    """`byte_start` is headed "Byte start", unless the configuration gives a label."""
+
+    def headed(name: str) -> Any:
+        own = config.get(name, {})
+        if not isinstance(own, dict) or own.get("label"):
+            return own
+        return own | {"label": name[:1].upper() + name[1:].replace("_", " ")}
+
+    return {name: headed(name) for name in frame.columns}
 
 
 def downloads(frame: Callable[[], pd.DataFrame], name: str, key: str) -> None:

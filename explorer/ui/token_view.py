@@ -21,10 +21,12 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
     _component()(key=key, data=data, **callbacks)
 
 
-def show_tokens(key: str, text: str, panels: Panels, among: Sequence[str] | None = None) -> None:
+def show_tokens(
+    key: str, text: str, panels: Panels, among: Sequence[str] | None = None, **options: Any
+) -> None:
     """Tokenizations of one text, by title, with linked hover and no text box."""
     names = [tokenizer.name for tokenizer in selection.tokenizers()] if among is None else among
-    mount(key, view.payload(text, panels, among=names, compact=True))
+    mount(key, view.payload(text, panels, among=names, compact=True, **options))
 
 
 @st.cache_resource(show_spinner=False, scope="session")

@@ -6,17 +6,18 @@ from typing import Any
 import altair as alt
 
 from explorer.analysis.auditing import CHECKS, Audit
-from explorer.views.palette import short_labels
+from explorer.views.palette import INK, PICK, short_labels
 from explorer.views.tables import for_display
 
-MARKS = {"error": "✕ error", "warning": "▲ warning", "info": "● note"}
+MARKS = {"error": "✕ error", "warning": "▲ warning", "info": "○ note"}
 _FILLS = {
-    MARKS["error"]: "#f5a9aa",
-    MARKS["warning"]: "#fbe0a6",
-    MARKS["info"]: "#dbe5f9",
-    "✓ passed": "#d3eee5",
-    "– not run": "#eceff4",
+    MARKS["error"]: "#e5383b70",
+    MARKS["warning"]: "#e8a83a55",
+    MARKS["info"]: "#4c78d92a",
+    "✓ passed": "#2fa58a2a",
+    "– not run": "#8591a322",
 }
+_KEY = "  ·  ".join(_FILLS)
 
 
 def parts(audit: Audit) -> list[Any]:
@@ -30,10 +31,13 @@ def heading(check: str) -> str:
 
 
 def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
-    """A column a tokenizer and a row a check, with the gravest finding in each cell."""
+    """A column a tokenizer and a row a check, with the gravest finding in each cell.
+
+    A click sets the `column` of a tokenizer.
+    """
     labels = short_labels([audit.name for audit in audits])
     cells = []
-    for audit in audits:
+    for column, audit in enumerate(audits):
         for check in CHECKS:
             found = [finding for finding in audit.findings if finding.check == check]
             other = "✓ passed" if check in audit.passed else "– not run"
@@ -41,6 +45,7 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
             cells.append(
                 {
                     "tokenizer": labels[audit.name],
+                    "column": column,
                     "check": heading(check),
                     "mark": result[0],
                     "result": f"{result[0]} {found[0].brief}" if found else result,
@@ -64,7 +69,14 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
         .scale(paddingInner=0.12),
         tooltip=["tokenizer:N", "finding:N"],
     )
+    pick = alt.selection_point(PICK, fields=["column"], toggle=False)
     boxes = base.mark_rect(cornerRadius=4).encode(fill=alt.Fill("fill:N", scale=None))
+    # A clear sheet on top takes the clicks that would land on the words.
+    sheet = base.mark_rect(opacity=0.001, cursor="pointer").add_params(pick)
     text = alt.expr("bandwidth('x') > 95 ? datum.result : datum.mark")
-    marks = base.mark_text(color="#1c212b", fontSize=12, text=text)
-    return alt.LayerChart(layer=[boxes, marks]).properties(width="container", height=alt.Step(25))
+    marks = base.mark_text(color=INK, fontSize=12, text=text)
+    key = alt.Title(
+        _KEY, orient="bottom", anchor="end", fontSize=12, fontWeight="normal", color=INK
+    )
+    chart = alt.LayerChart(layer=[boxes, marks, sheet], title=key)
+    return chart.properties(width="container", height=alt.Step(25))

@@ -12,7 +12,7 @@ import pandas as pd
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import LANGUAGE, SPECIAL_PART, TIMESTAMP
 from explorer.prompts.canary.transcript import Transcript
-from explorer.views.palette import ACCENT, COLORS, GREY
+from explorer.views.palette import ACCENT, COLORS, GREY, INK
 
 _MOST_SPANS = 300
 _LANE_SECONDS = 6
@@ -44,7 +44,7 @@ def timeline(transcript: Transcript) -> alt.LayerChart:
         x=alt.X("start:Q", title=f"Seconds{cut}", axis=alt.Axis(grid=True, tickCount=10)),
         x2="end:Q",
     )
-    labels = base.mark_text(dy=-9, fontSize=14, fontWeight=600, color=GREY, limit=300).encode(
+    labels = base.mark_text(dy=-9, fontSize=14, fontWeight=600, color=INK, limit=300).encode(
         x="middle:Q", text="words:N"
     )
     return (bars + labels).properties(height=alt.Step(44))
@@ -97,5 +97,5 @@ def id_range_chart(tokenizer: CanaryTokenizer) -> alt.LayerChart:
             tooltip=["part", "holds", "first", "last", "size"],
         )
     )
-    labels = alt.Chart(totals).mark_text(align="left", dx=6, color=GREY, fontSize=12)
+    labels = alt.Chart(totals).mark_text(align="left", dx=6, color=INK, fontSize=12)
     return (bars + labels.encode(x="end:Q", y=y, text="label:N")).properties(height=alt.Step(32))

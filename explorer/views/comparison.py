@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from explorer.analysis.comparison import Comparison
-from explorer.views.palette import GREY, short_labels, tokenizer_color
+from explorer.views.palette import INK, short_labels, tokenizer_color
 
 
 def counts_chart(comparison: Comparison) -> Any:
@@ -23,4 +23,4 @@ def counts_chart(comparison: Comparison) -> Any:
         color=tokenizer_color(names).legend(None),
         opacity=alt.condition("datum.loses", alt.value(0.45), alt.value(1)),
     )
-    return bars + base.mark_text(align="left", dx=4, color=GREY).encode(text="label:N")
+    return bars + base.mark_text(align="left", dx=4, color=INK).encode(text="label:N")

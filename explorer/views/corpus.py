@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from explorer.corpus.report import Report
-from explorer.views.palette import GREY, PICK, colors, short_labels
+from explorer.views.palette import GREY, INK, PICK, colors, short_labels
 from explorer.views.report import LOSSY_MARK, MEASURES, number, with_interval
 
 HEAT_MAP_GROUPS = 250
 
 _CURVE_POINTS = 200
-_DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
-# One hue, so that it reads by lightness alone. Darker is worse, whichever way the measure runs.
-_SHADES = ["#fbeee0", "#f0a868", "#c4552b", "#6e1f14"]
+_DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [14, 4], [2, 6]]
+_HEAT = "#e2622b"  # One hue, so that it reads by strength alone.
 _HIGH_IS_GOOD = {"bytes_per_token", "characters_per_token", "round_trip", "whole_utf8_tokens"}
 _FLATTERED_BY_LOSS = set(MEASURES) - {"lost", "round_trip"}
 
@@ -41,12 +40,14 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
     base = alt.Chart(data).encode(
         y=alt.Y("tokenizer:N", title=None, scale=order, axis=_names_axis())
     )
-    x = alt.X("value:Q", title="Bytes per token (more is better)", scale=scale).axis(tickCount=6)
+    intervals = ", with 95% intervals" * bool(data["low"].notna().any())
+    title = f"Bytes per token{intervals} (more is better)"
+    x = alt.X("value:Q", title=title, scale=scale).axis(tickCount=6, grid=False)
     bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
         x=x, color=_color(report).legend(None)
     )
     whiskers = base.mark_rule(color=GREY, strokeWidth=2).encode(x="low:Q", x2="high:Q")
-    labels = base.mark_text(align="left", dx=8, color=GREY, fontSize=13).encode(
+    labels = base.mark_text(align="left", dx=8, color=INK, fontSize=13).encode(
         x="end:Q", text="label:N"
     )
     return (bars + whiskers + labels).properties(height=alt.Step(30), width="container")
@@ -90,16 +91,30 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
         y=alt.Y("group:N", title=None, sort=groups, axis=_names_axis()),
         tooltip=["tokenizer", "group", alt.Tooltip("value", title=MEASURES[measure][0]), "lost"],
     )
-    scale = alt.Scale(domain=list(np.linspace(0, 1, len(_SHADES))), range=_SHADES)
-    shaded = alt.datum.shade >= 0
-    fill = alt.when(shaded).then(alt.Color("shade:Q", scale=scale, legend=None))
-    ink = alt.when(alt.datum.shade > 0.55).then(alt.value("white")).otherwise(alt.value("#22252b"))
-    cells = base.mark_rect(cursor="pointer", stroke="#8591a355", strokeWidth=0.5).encode(
-        color=fill.otherwise(alt.value("#c9ced6"))
+    shaded = alt.when(alt.datum.shade >= 0)
+    strength = alt.FillOpacity(
+        "shade:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.72]), legend=None
+    )
+    cells = base.mark_rect(
+        cursor="pointer", stroke=GREY, strokeOpacity=0.3, strokeWidth=0.5
+    ).encode(
+        color=shaded.then(alt.value(_HEAT)).otherwise(alt.value(GREY)),
+        fillOpacity=shaded.then(strength).otherwise(alt.value(0.3)),
     )
     pick = alt.selection_point(PICK, fields=["tokenizer", "group"], toggle=False)
-    texts = base.mark_text(fontSize=11 if crowded else 13).encode(text="text:N", color=ink)
-    return (cells.add_params(pick) + texts).properties(height=alt.Step(27), width="container")
+    texts = base.mark_text(fontSize=11 if crowded else 13, color=INK).encode(text="text:N")
+    meaning = MEASURES[measure][0]
+    if measure == "premium":
+        meaning = f"Tokens needed, as a multiple of those for {report.base}"
+    title = alt.Title(
+        f"{meaning}. A stronger shade is worse.",
+        anchor="start",
+        fontSize=13,
+        color=INK,
+        fontWeight="normal",
+    )
+    chart = cells.add_params(pick) + texts
+    return chart.properties(height=alt.Step(27), width="container", title=title)
 
 
 def _badness(values: pd.Series, measure: str) -> pd.Series:
@@ -130,10 +145,10 @@ def lengths_chart(report: Report, group: str | None = None) -> Any:
     context = report.settings.context
     limit = alt.Chart(pd.DataFrame({"tokens": [context], "text": [f"Context: {context:,}"]}))
     rule = limit.mark_rule(color=GREY, strokeWidth=1.5).encode(x=x)
-    label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=GREY).encode(
+    label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=INK).encode(
         x=x, text="text"
     )
-    return (lines + rule + label).properties(height=340, width="container")
+    return (lines + rule + label).properties(height=_height(report), width="container")
 
 
 def rank_frequency_chart(report: Report, group: str | None = None) -> Any:
@@ -151,14 +166,15 @@ def rank_frequency_chart(report: Report, group: str | None = None) -> Any:
             y=alt.Y("count:Q", title="Times used", scale=log),
             tooltip=["tokenizer", "rank", "count"],
         )
-        .properties(height=340, width="container")
+        .properties(height=_height(report), width="container")
     )
 
 
 def _curves(report: Report, curves: dict[str, dict[str, Any]], **mark: Any) -> Any:
-    """Lines that differ in dash as well as in colour."""
+    """Lines that differ in dash as well as in colour. A click on the legend picks one out."""
     labels = short_labels(report.names)
     data = pd.concat(pd.DataFrame(curve).assign(tokenizer=labels[n]) for n, curve in curves.items())
+    pick = alt.selection_point(PICK, fields=["tokenizer"], bind="legend")
     dashes = alt.Scale(domain=list(labels.values()), range=_DASHES)
     legend = alt.Legend(
         orient="top", title=None, labelLimit=220, columns=3, symbolType="stroke", symbolSize=500
@@ -169,8 +185,15 @@ def _curves(report: Report, curves: dict[str, dict[str, Any]], **mark: Any) -> A
         .encode(
             color=_color(report).legend(legend),
             strokeDash=alt.StrokeDash("tokenizer:N", scale=dashes, legend=legend),
+            opacity=alt.when(pick).then(alt.value(1)).otherwise(alt.value(0.12)),
         )
+        .add_params(pick)
     )
+
+
+def _height(report: Report) -> int:
+    """The legend takes its rows out of it."""
+    return 330 + 12 * len(report.names)
 
 
 def _color(report: Report) -> Any:

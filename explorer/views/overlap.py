@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from explorer.analysis.overlapping import Overlap
-from explorer.views.palette import ACCENT, GREY, PICK, short_labels, tokenizer_color
+from explorer.views.palette import ACCENT, GREY, INK, PICK, short_labels, tokenizer_color
 
 _MOST_INTERSECTIONS = 12
 _BAR_PIXELS, _ROW_PIXELS = 130, 22
@@ -41,15 +41,12 @@ def heat_map(overlap: Overlap, measure: str = "jaccard") -> alt.LayerChart:
             *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("jaccard", "containment")),
         ],
     )
-    shades = alt.Scale(domain=[0, 1], range=["#eaf0fc", "#1f4aa8"], interpolate="rgb")
-    cells = base.mark_rect(cornerRadius=3, cursor="pointer").encode(
-        color=alt.Color(f"{measure}:Q", scale=shades, legend=None)
+    shades = alt.Scale(domain=[0, 1], range=[0.06, 0.8])
+    cells = base.mark_rect(cornerRadius=3, cursor="pointer", color=ACCENT).encode(
+        fillOpacity=alt.FillOpacity(f"{measure}:Q", scale=shades, legend=None)
     )
-    figures = base.mark_text(fontSize=12 if len(labels) < 8 else 10, cursor="pointer").encode(
-        text=alt.Text(f"{measure}:Q", format=".1%" if len(labels) < 7 else ".0%"),
-        color=alt.when(alt.datum[measure] > 0.55)
-        .then(alt.value("#fff"))
-        .otherwise(alt.value("#111")),
+    figures = base.mark_text(fontSize=12 if len(labels) < 8 else 10, color=INK).encode(
+        text=alt.Text(f"{measure}:Q", format=".1%" if len(labels) < 7 else ".0%")
     )
     # A clear sheet on top takes the clicks that would land on the figures.
     pick = alt.selection_point(PICK, fields=["row", "column"], toggle=False)
@@ -87,7 +84,7 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
     over_bars, members = alt.Chart(bars).encode(x, y), alt.Chart(dots[dots["member"]]).encode(x, y)
     layers = [
         over_bars.mark_rect(color=ACCENT).encode(y2=alt.value(top)),
-        over_bars.mark_text(dy=-7, fontSize=10, color=GREY).encode(
+        over_bars.mark_text(dy=-7, fontSize=10, color=INK).encode(
             text=alt.Text("tokens:Q", format=".3~s")
         ),
         alt.Chart(dots).mark_circle(size=16, color=GREY, opacity=0.35).encode(x, y),
@@ -96,7 +93,7 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
             tokenizer_color(overlap.names).legend(None)
         ),
         alt.Chart(rows)
-        .mark_text(align="right", dx=-6, color=GREY, limit=130)
+        .mark_text(align="right", dx=-6, color=INK, limit=130)
         .encode(y, x=alt.value(0), text="tokenizer:N"),
         over_bars.mark_rect(color=GREY, cursor="pointer")
         .encode(

@@ -17,7 +17,9 @@ COLORS = (
 )
 ACCENT = COLORS[0]
 GREY = "#7d8799"
-"""For labels and rules."""
+"""For rules."""
+INK = "#3d4450"
+"""For text. On a page, `app.css` turns it into the colour of the theme."""
 PICK = "pick"
 """The name of the selection that a click on a chart sets."""
 

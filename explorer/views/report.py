@@ -1,6 +1,7 @@
 """A report as tables for people to read."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -36,6 +37,9 @@ MAIN = ("tokens", "bytes_per_token", "premium", "fertility", "lost")
 LOSSY_MARK = "†"
 LOSSY_NOTE = f"{LOSSY_MARK} Over 10% of this text is lost, so few tokens are no sign of efficiency."
 _OVERALL = MEASURES | {"times_best": ("× the best", ".2f"), "gini": ("Gini", ".3f")}
+STYLES = dict(_OVERALL.values())
+"""By heading."""
+INTERVAL = ", 95%"
 
 
 def parts(report: Report) -> list[Any]:
@@ -67,40 +71,50 @@ def number(measure: str, value: float) -> str:
 
 
 def with_interval(measure: str, row: Any) -> str:
+    return number(measure, row[measure]) + _interval(measure, row)
+
+
+def _interval(measure: str, row: Any) -> str:
     low, high = (row.get(f"{measure}_{end}", math.nan) for end in ("low", "high"))
-    ends = f" [{number(measure, low)}, {number(measure, high)}]" if low < high else ""
-    return number(measure, row[measure]) + ends
+    return f" [{number(measure, low)}, {number(measure, high)}]" if low < high else ""
 
 
-def ranking(report: Report, group: str | None = None) -> pd.DataFrame:
+def ranking(report: Report, group: str | None = None, *, numeric: bool = False) -> pd.DataFrame:
+    """As text, or if `numeric` as numbers that sort, with each interval in a column of its own."""
     frame = report.ranking(group)
-    wanted = ("tokens", "bytes_per_token", "times_best", "lost", "gini", "cost")
+    wanted = ("tokens", "bytes_per_token", "times_best", "lost", "round_trip", "gini", "cost")
+    ranks = ["–" if pd.isna(rank) else str(rank) for rank in frame["rank"]]
     return pd.DataFrame(
         {
-            "Rank": ["–" if pd.isna(rank) else str(rank) for rank in frame["rank"]],
+            "Rank": frame["rank"] if numeric else ranks,
             "Tokenizer": frame["tokenizer"].map(short_labels(report.names)),
-            **_written(frame, [m for m in wanted if m != "gini" or group is None]),
+            **_columns(frame, [m for m in wanted if m != "gini" or group is None], numeric),
         }
     )
 
 
-def by_group(report: Report, measures: tuple[str, ...] = MAIN) -> pd.DataFrame:
+def by_group(
+    report: Report, measures: Sequence[str] = MAIN, *, numeric: bool = False
+) -> pd.DataFrame:
     """A row a group and tokenizer, without the measures that have no data."""
     frame = report.to_frame()
     order = frame["group"].map(report.groups.index)
     frame = frame.loc[order.sort_values(kind="stable").index].reset_index(drop=True)
     marks = frame["lossy"].map({True: f" {LOSSY_MARK}", False: ""})
     names = frame["tokenizer"].map(short_labels(report.names)) + marks
-    return pd.DataFrame({"Group": frame["group"], "Tokenizer": names, **_written(frame, measures)})
+    columns = _columns(frame, measures, numeric)
+    return pd.DataFrame({"Group": frame["group"], "Tokenizer": names, **columns})
 
 
-def _written(frame: pd.DataFrame, measures: Any) -> dict[str, list[str]]:
-    rows = frame.to_dict("records")
-    return {
-        _OVERALL[measure][0]: [
-            number(measure, row[measure]) if measure == "lost" else with_interval(measure, row)
-            for row in rows
-        ]
-        for measure in measures
-        if frame[measure].notna().any()
-    }
+def _columns(frame: pd.DataFrame, measures: Sequence[str], numeric: bool) -> dict[str, Any]:
+    rows, columns = frame.to_dict("records"), {}
+    for measure in (measure for measure in measures if frame[measure].notna().any()):
+        heading, style = _OVERALL[measure]
+        ends = [_interval(measure, row) * (measure != "lost") for row in rows]
+        if numeric:
+            columns[heading] = frame[measure] * (100 if style.endswith("%") else 1)
+            columns |= {heading + INTERVAL: pd.Series(ends)} if any(ends) else {}
+        else:
+            values = (number(measure, value) for value in frame[measure])
+            columns[heading] = pd.Series(list(map(str.__add__, values, ends)))
+    return columns

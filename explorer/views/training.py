@@ -1,6 +1,5 @@
 """What a trained tokenizer gains, in words, and a sweep over sizes as a chart."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from explorer.corpus.report import Report
 from explorer.training import Sweep
-from explorer.views.palette import GREY, short_labels, tokenizer_color
+from explorer.views.palette import GREY, INK, short_labels, tokenizer_color
 
 
 def parts(sweep: Sweep) -> list[Any]:
@@ -29,9 +28,10 @@ def standing(report: Report, name: str) -> str:
         f"{abs(ratio - 1):.0%} {'fewer' if ratio < 1 else 'more'} than {labels[other]}"
         for other, ratio in ratios.sort_values().items()
     ]
-    return (
+    needs = (
         f"{labels[name]} needs {ours['tokens']:,} tokens{': ' * bool(against)}{', '.join(against)}."
     )
+    return " ".join(filter(None, [needs, report.layout_note(None, labels)]))
 
 
 def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
@@ -43,7 +43,7 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
     frame["label"] = frame["tokenizer"].where(named, "") + frame["lossy"].map(
         {True: " (loses text)", False: ""}
     ).where(named, "")
-    frame["label_height"] = _label_heights(frame)
+    frame["label_height"] = _label_heights(frame, lines=max(17, 1.5 * len(names)))
     base = alt.Chart(frame).encode(
         x=alt.X(
             "size:Q",
@@ -69,24 +69,26 @@ def sweep_chart(sweep: Sweep, among: Sequence[str] = ()) -> Any:
     return alt.layer(
         ours.mark_line(color=GREY),
         ours.mark_point(color=GREY, fill=GREY, size=60, opacity=1).encode(fillOpacity=fill),
-        ours.mark_text(color=GREY, dy=-13, align="right", fontWeight="bold").encode(text="label:N"),
+        ours.mark_text(color=INK, dy=-13, align="right", fontWeight="bold").encode(text="label:N"),
         others.mark_point(shape="diamond", size=130, opacity=1, filled=True, strokeWidth=2).encode(
             color=color,
             stroke=alt.Stroke("tokenizer:N", scale=color["scale"], legend=None),
             fillOpacity=fill,
         ),
-        others.mark_text(align="left", dx=12).encode(
-            y="label_height:Q", text="label:N", color=color
+        others.mark_rule(strokeDash=[2, 3], opacity=0.7).encode(
+            x2=alt.value("width"), y2="label_height:Q", color=color
         ),
-    ).properties(height=340)
+        others.mark_text(align="left", dx=5, color=INK, limit=240).encode(
+            x=alt.value("width"), y="label_height:Q", text="label:N"
+        ),
+    ).properties(height=max(340, 30 * len(names) + 60))
 
 
-def _label_heights(frame: pd.DataFrame) -> pd.Series:
-    """Beside each reference's point, or lower where a neighbour's label is in the way."""
-    x, y = frame["size"].map(math.log), frame["bytes_per_token"].dropna()
-    reach, line = (x.max() - x.min()) / 4, (y.max() - y.min()) / 17
+def _label_heights(frame: pd.DataFrame, lines: float) -> pd.Series:
+    """Level with each reference's point, or lower where the label above is in the way."""
+    y = frame["bytes_per_token"].dropna()
+    line = (y.max() - y.min()) / lines
     heights: dict[Any, float] = {}
     for row, height in y[~frame["trained"]].sort_values(ascending=False).items():
-        taken = [at for other, at in heights.items() if abs(x[other] - x.loc[row]) <= reach]
-        heights[row] = min([height, *(at - line for at in taken)])
+        heights[row] = min([height, *(above - line for above in heights.values())])
     return pd.Series(heights, dtype=float)

@@ -12,13 +12,14 @@ import pandas as pd
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import PARTIAL, SPECIAL, table_of
 from explorer.loading import Spec, load_all
-from explorer.views.palette import GREY, PICK, short_labels, tokenizer_color
+from explorer.views.palette import GREY, INK, PICK, short_labels, tokenizer_color
 from explorer.views.tables import for_display
 from explorer.vocabulary import Vocabulary
 
 OTHER_SCRIPTS = "Other scripts"
 _SCRIPT_ROWS = 12
 _ROW_PIXELS = 24
+_MOST_WITH_BARS = 5
 
 
 def parts(vocabulary: Vocabulary) -> list[Any]:
@@ -53,14 +54,22 @@ def breakdown_chart(tokenizers: Spec, by: str = "script") -> alt.LayerChart:
         counts, order = _folded(counts, leading_scripts(counts), [])
     data = _placed(counts, names)
     data["bar_end"] = data["column"] + (0.68 * data["share"] / data["share"].max()).clip(0.006)
+    if len(names) > _MOST_WITH_BARS:  # Then a cell is shaded, with its figure in the middle.
+        data["bar_end"] = data["column"] + 0.485
     data["cell_end"] = data["column"] + 0.97
     base, pick = _grid(data, names, order, "column"), _pick("column", "group")
     tips = ["tokenizer:N", alt.Tooltip("group:N", title=by), *_COUNT_TIPS]
-    bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(x2="bar_end", color=_color(names))
-    figures = base.mark_text(align="left", dx=4, fontSize=11, color=GREY).encode(
-        x=alt.X("bar_end:Q", axis=None),
-        text=alt.Text("tokens:Q", format="," if len(names) <= 4 else ".3~s"),
-    )
+    figure = alt.Text("tokens:Q", format="," if len(names) <= 4 else ".3~s")
+    if len(names) <= _MOST_WITH_BARS:
+        bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(x2="bar_end")
+        figures = base.mark_text(align="left", dx=4, fontSize=11, color=INK)
+    else:
+        scale = alt.Scale(type="sqrt", domain=[0, 1], range=[0.04, 0.75])
+        shade = alt.FillOpacity("share:Q", scale=scale, legend=None)
+        bars = base.mark_rect(cornerRadius=2).encode(x2="cell_end", fillOpacity=shade)
+        figures = base.mark_text(fontSize=11, color=INK)
+    bars = bars.encode(color=_color(names))
+    figures = figures.encode(x=alt.X("bar_end:Q", axis=None), text=figure)
     # The whole cell takes the click, since a bar may be a pixel wide.
     cells = base.mark_rect(color=GREY, cursor="pointer").encode(
         x2="cell_end",
@@ -138,10 +147,12 @@ def _grid(data: pd.DataFrame, names: Sequence[str], order: list[str], left: str)
 
 def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -> alt.LayerChart:
     labels = pd.DataFrame({"tokenizer": short_labels(names).values(), "column": range(len(names))})
-    room = alt.ExprRef(f"width / {len(names)} - 6")
+    crowded = len(names) > _MOST_WITH_BARS
+    room: Any = 150 if crowded else alt.ExprRef(f"width / {len(names)} - 6")
+    slant: dict[str, Any] = {"angle": 325, "dx": 12, "dy": 4} if crowded else {"dy": -6}
     headings = (
         alt.Chart(labels)
-        .mark_text(align="left", baseline="bottom", dy=-6, fontWeight=600, color=GREY, limit=room)
+        .mark_text(align="left", baseline="bottom", fontWeight=600, color=INK, limit=room, **slant)
         .encode(
             x=alt.X("column:Q", axis=None),
             y=alt.value(0),
@@ -149,5 +160,5 @@ def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -
             tooltip="tokenizer:N",
         )
     )
-    height = _ROW_PIXELS * len(order) + 60
+    height = _ROW_PIXELS * len(order) + 60 + 60 * crowded
     return alt.LayerChart(layer=[*layers, headings], height=height, width="container")

@@ -4,6 +4,7 @@ import pytest
 
 import explorer
 from explorer.analysis.spending import by_script
+from explorer.views.spending import widest_gap
 
 
 def test_bytes_are_spent_where_the_characters_are():
@@ -34,3 +35,13 @@ def test_every_token_and_character_is_counted_once(text):
     compared = explorer.compare(text, names, add_special_tokens=True)
     totals = by_script(compared).set_index("script").sum().tolist()
     assert totals == [len(text), *(len(compared[name]) for name in names)]
+
+
+def test_the_widest_gap_in_words():
+    compared = explorer.compare("12 안녕", {"one": "bytes", "same": "bytes"})
+    assert widest_gap(by_script(compared)) is None
+    whole = explorer.load("bytes").with_added_tokens(["안녕", "12"])
+    compared = explorer.compare("12 안녕", {"whole": whole, "plain": "bytes"})
+    assert widest_gap(by_script(compared)) == (
+        "plain needs 3.00× the tokens of whole, 6 more. Where they go: Hangul +5, Digits +1."
+    )

@@ -54,6 +54,8 @@ ROWS = [
     (line(source_lang="it"), ("warning", "language not in the model")),
     (line(text="Hello 語"), ("warning", "unknown tokens")),
     (line(text=None), ("warning", "null text")),
+    (line(text=" "), ("warning", "empty text")),
+    (line(text=..., transcript="Hello"), ("warning", "no text")),
     (line(PNC="no"), ("warning", "ignored field")),
     (line(text=..., answer="Hello"), ("warning", "ignored field")),
     (line(_skipme=True, pnc=5), None),
@@ -114,3 +116,9 @@ def test_files_that_are_no_manifest(data, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(ExplorerError, match=r"Could not read absent\.json"):
         explorer.check_manifest("demo-canary", tmp_path / "absent.json")
+
+
+def test_unknown_characters_are_named():
+    report = check(b"\n".join([line(text="Hello 出口"), line(text="口")]))
+    assert report.findings[0].detail.endswith("No token for '出' '口'.")
+    assert report.languages()["unknown_characters"].tolist() == ["'口' '出'"]

@@ -54,7 +54,8 @@ def numbers(tokenizer: Tokenizer) -> Iterator[Observed]:
     yield Observed(
         "info",
         f"Encodes {bare:,} of the integers 0 to 999 as one token",
-        f"After a space, {spaced:,} are. Longer numbers are {rule}: {' '.join(cuts['1234567'])}.",
+        f"With a space in front, {spaced:,} are one token. "
+        f"Longer numbers are {rule}: {' '.join(cuts['1234567'])}.",
         " ".join(_LONG_NUMBERS),
         bare,
         f"{bare:,} whole",
@@ -76,14 +77,18 @@ def indentation(tokenizer: Tokenizer) -> Iterator[Observed]:
         return
     yield Observed(
         "info",
-        f"An indent of 8 spaces changes a line's token count by {extra['8 spaces']:+}",
-        f"4 spaces change it by {extra['4 spaces']:+}, 16 by {extra['16 spaces']:+}, and a tab by "
-        f"{extra['1 tab']:+}.",
+        f"An indent of 8 spaces costs {_more(extra['8 spaces'])}",
+        f"4 spaces cost {_more(extra['4 spaces'])}, 16 cost {_more(extra['16 spaces'])}, and a tab "
+        f"{_more(extra['1 tab'])}.",
         example,
         extra["8 spaces"],
         f"{extra['8 spaces']:+} a line",
         evidence,
     )
+
+
+def _more(tokens: int) -> str:
+    return f"{counted(abs(tokens), 'token')}{' less' * (tokens < 0)}" if tokens else "nothing"
 
 
 def composition(tokenizer: Tokenizer) -> Iterator[Observed]:

@@ -1,14 +1,14 @@
 """Records as documents: the texts at a field, and the group that a column names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, repeat
 from typing import Any
 
 from explorer import limits
 from explorer.corpus.reading.files import BLOCK_BYTES, too_long
 from explorer.corpus.reading.options import Chunk, Reading
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, FieldError
 from explorer.text import clean
 
 NO_GROUP = "(none)"
@@ -17,6 +17,15 @@ _CHUNK_RECORDS = 10_000
 
 class Unreadable(Exception):
     """What is wrong with a record. The reader adds where it is."""
+
+    fields: Sequence[str] = ()
+
+    def at(self, where: str) -> ExplorerError:
+        if not self.fields:
+            return ExplorerError(f"{where}: {self}")
+        error = FieldError(f"{where}: {self}")
+        error.fields = self.fields
+        return error
 
 
 def find_key(keys: Iterable[Any], name: str) -> Any:
@@ -37,27 +46,31 @@ def column_of(keys: Iterable[Any], path: str) -> Any:
     return find_key(keys, path.split(".")[0].split("[]")[0]) if whole is None else whole
 
 
-def no_such_field(path: str, keys: Iterable[Any]) -> Unreadable:
-    fields = _fields(keys, "") if isinstance(keys, Mapping) else map(str, keys)
-    names = ", ".join(repr(name[:40]) for name in islice(fields, 20)) or "none"
-    return Unreadable(
+def no_such_field(path: str, keys: Iterable[Any], *, of_text: bool = True) -> Unreadable:
+    found = _fields(keys, "") if isinstance(keys, Mapping) else ((str(key), "") for key in keys)
+    fields = dict(islice(found, 20))
+    names = ", ".join(repr(name[:40]) for name in fields) or "none"
+    error = Unreadable(
         f"there is no field {path!r}; the fields are {names}. "
-        "Give one of them as the field, among the options for reading."
+        "Give one of them, among the options for reading."
     )
+    texts = [name for name, value in fields.items() if of_text and isinstance(value, str)]
+    error.fields = sorted(texts, key=lambda name: -len(fields[name]))
+    return error
 
 
-def _fields(value: Any, path: str) -> Iterator[str]:
-    """The paths into a record, such as `turns[].text`."""
+def _fields(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    """The paths into a record, such as `turns[].text`, each with its first value."""
     if isinstance(value, Mapping) and value and len(path) < 40:
         for key, inner in value.items():
             yield from _fields(inner, f"{path}.{key}" if path else str(key))
     elif isinstance(value, list) and value and len(path) < 40:
         yield from _fields(value[0], f"{path}[]")
     elif path:
-        yield path
+        yield path, value
 
 
-def values_at(record: Mapping[Any, Any], path: str) -> list[Any]:
+def values_at(record: Mapping[Any, Any], path: str, *, of_text: bool = True) -> list[Any]:
     """The values at a path.
 
     >>> values_at({"turns": [{"text": "Hi"}, {"text": "Hello"}]}, "turns[].text")
@@ -66,7 +79,7 @@ def values_at(record: Mapping[Any, Any], path: str) -> list[Any]:
     if path in record:
         return [record[path]]
     if (column := column_of(record, path)) is None:
-        raise no_such_field(path, record)
+        raise no_such_field(path, record, of_text=of_text)
     values = [record[column]]
     if find_key([column], path) is None:
         for step in path.replace("[]", ".[]").split(".")[1:]:
@@ -101,10 +114,10 @@ def read_records(
     size = blanks = 0
     for seen, (number, record) in enumerate(records, 1):
         try:
-            group, values = _take_apart(record, reading)
+            groups, values = _take_apart(record, reading)
         except Unreadable as error:
-            raise ExplorerError(f"{place} {number:,}: {error}") from None
-        for text in values:
+            raise error.at(f"{place} {number:,}") from None
+        for group, text in zip(groups, values, strict=False):
             if text is None:
                 blanks += 1
                 continue
@@ -138,22 +151,37 @@ def _are_sound(texts: list[Any]) -> bool:
     return clean(whole := "".join(texts)) is whole
 
 
-def _take_apart(record: Any, reading: Reading) -> tuple[str | None, list[str | None]]:
+def _take_apart(record: Any, reading: Reading) -> tuple[Iterable[str | None], list[str | None]]:
+    """The groups, and the texts."""
     column = reading.group_column
     if isinstance(record, str) and not column:
-        return None, [clean(record)]
+        return [None], [clean(record)]
     if _is_missing(record):
-        return None, [None]
+        return [None], [None]
     if not isinstance(record, Mapping):
         wanted = f"a record with the field {column!r}" if column else "a text or a record"
         raise Unreadable(f"this is {type(record).__name__}, not {wanted}. Remove or convert it.")
     texts = [_text(value, reading.field) for value in values_at(record, reading.field)]
     if not column:
-        return None, texts
-    match values_at(record, column):
-        case [value] if not _is_list(value) and not isinstance(value, Mapping):
-            return NO_GROUP if _is_missing(value) else clean(str(value)).strip() or NO_GROUP, texts
-    raise Unreadable(f"{column!r} holds several values. Group by a field that has one a record.")
+        return repeat(None), texts
+    groups = [_group(value, column) for value in values_at(record, column, of_text=False)]
+    if "[]" in column and column.rpartition("[]")[0] == reading.field.rpartition("[]")[0]:
+        return groups, texts  # Of the same list, as a message's role and its content are.
+    if len(groups) != 1:
+        raise _several(column)
+    return repeat(groups[0]), texts
+
+
+def _group(value: Any, column: str) -> str:
+    if _is_list(value) or isinstance(value, Mapping):
+        raise _several(column)
+    return NO_GROUP if _is_missing(value) else clean(str(value)).strip() or NO_GROUP
+
+
+def _several(column: str) -> Unreadable:
+    return Unreadable(
+        f"{column!r} holds several values. Group by a field that has one for each text."
+    )
 
 
 def _text(value: Any, field: str) -> str | None:

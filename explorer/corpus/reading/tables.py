@@ -57,8 +57,7 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
             head, "\t,;|" if kind == "tsv" else ",;\t|", reading
         )
         number = above + 1
-        wanted = filter(None, (reading.field, reading.group_column))
-        columns = {key: header.index(key) for key in (_column(header, path) for path in wanted)}
+        columns = {key: header.index(key) for key in _columns(header, reading)}
         body = chain(head[above + 1 :], lines)
         padded = head[above].count(separator) == head[above].count(separator + " ") > 0
         rows = csv.reader(
@@ -83,7 +82,7 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
             f"({error!s}). Double the quotes inside it, or switch quotes off if they are text."
         ) from error
     except Unreadable as error:
-        raise ExplorerError(f"{stream.file.name}, line {number:,}: {error}") from None
+        raise error.at(f"{stream.file.name}, line {number:,}") from None
 
 
 def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[int, str, list[str]]:
@@ -102,10 +101,11 @@ def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[in
     raise no_such_field(reading.field, first[2] if first else [])
 
 
-def _column(names: list[str], path: str) -> str:
-    if (column := column_of(names, path)) is None:
-        raise no_such_field(path, names)
-    return column
+def _columns(names: list[str], reading: Reading) -> Iterator[str]:
+    for path in filter(None, (reading.field, reading.group_column)):
+        if (column := column_of(names, path)) is None:
+            raise no_such_field(path, names, of_text=path == reading.field)
+        yield column
 
 
 def _parquet(stream: Stream, reading: Reading) -> Records:
@@ -117,10 +117,9 @@ def _parquet(stream: Stream, reading: Reading) -> Records:
             stream.unpacked, buffer_size=limits.MB, pre_buffer=False
         )
         try:
-            wanted = filter(None, (reading.field, reading.group_column))
-            columns = list({_column(table.schema_arrow.names, path) for path in wanted})
+            columns = list(set(_columns(table.schema_arrow.names, reading)))
         except Unreadable as error:
-            raise ExplorerError(f"{name}: {error}") from None
+            raise error.at(name) from None
     uploaded = isinstance(stream.file.content, Upload)
     if uploaded:
         groups = map(table.metadata.row_group, range(table.num_row_groups))

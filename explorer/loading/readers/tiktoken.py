@@ -8,6 +8,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import tiktoken
@@ -77,7 +78,7 @@ def read_named(options: Options, name: str, progress: Progress | None) -> Tokeni
                 f"Could not download {name} from OpenAI ({type(error).__name__}). Connect to the "
                 "network, or set TIKTOKEN_CACHE_DIR to a folder that holds a copy."
             ) from error
-    return read_encoding(options, encoding)
+    return TiktokenTokenizer(replace(options.origin(), sha256=_HASHES.get(base, "")), encoding)
 
 
 def read_encoding(options: Options, encoding: tiktoken.Encoding) -> Tokenizer:

@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import IO, Any, TypeGuard
 
 from explorer import limits
-from explorer.backends.canary.markers import TIMESTAMP, unwrap
+from explorer.backends.canary.markers import MARKER, TIMESTAMP, unwrap
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec
 from explorer.prompts.canary.formats import find_format, load_canary
 from explorer.prompts.canary.manifest import RowReader
-from explorer.prompts.canary.manifest_report import Finding, ManifestReport
+from explorer.prompts.canary.manifest_report import Finding, ManifestReport, quoted
 from explorer.prompts.canary.turn import Note, Refusal, Turn
 from explorer.text import clean
+from explorer.wording import listed
 
 _NOT_TEXT = {b"\xff\xfe": "UTF-16", b"\xfe\xff": "UTF-16", b"\x1f\x8b": "gzipped"}
 
@@ -91,6 +92,7 @@ class _Checker:
         self._reader, self._report, self._tokenizer = reader, report, reader.tokenizer
         self._timed_id = self._tokenizer.marker_ids.get("<|timestamp|>")
         self._field_notes = lru_cache(256)(self._misnamed_fields)
+        self._is_unknown = lru_cache(1 << 16)(self._gives_unknown)
 
     def check(self, row: Any, notes: list[Note]) -> None:
         if isinstance(row, dict):
@@ -99,10 +101,7 @@ class _Checker:
                 return
             notes += _audio_faults(row)
             notes += self._field_notes(tuple(row))
-            if row.get(field := self._reader.text_field, "") is None:
-                notes.append(
-                    Note("warning", "null text", f"{field} is null, so it counts as empty.")
-                )
+            notes += _text_faults(row, self._reader.text_field)
         user, answer = self._reader.turns(row)
         notes += user.notes
         notes += answer.notes
@@ -124,18 +123,34 @@ class _Checker:
             unknown = sum(map(unknown_ids.__contains__, ids))
             tally.unknown_tokens += unknown
             tally.rows_with_unknown += 1
-            detail = f"Unknown tokens: {unknown:,}. The {language} model lacks some characters."
+            characters = dict.fromkeys(MARKER.sub("", user.text + answer.text))
+            lacking = [c for c in characters if self._is_unknown(c, language)]
+            tally.unknown_characters.update(lacking)
+            detail = f"Unknown tokens: {unknown:,}." + f" No token for {quoted(lacking)}." * bool(
+                lacking
+            )
             notes.append(Note("warning", "unknown tokens", detail))
+
+    def _gives_unknown(self, character: str, language: str) -> bool:
+        ids = self._tokenizer.text_to_ids(character, unwrap(language))
+        return not self._tokenizer.unknown_ids.isdisjoint(ids)
 
     def _misnamed_fields(self, keys: tuple[str, ...]) -> list[Note]:
         text_field = self._reader.text_field
         meant = {name.lower(): name for name in (*self._reader.fields, text_field)}
         meant = {"answer": text_field, "text": text_field, "timestamps": "timestamp"} | meant
-        return [
+        notes = [
             Note("warning", "ignored field", f"NeMo ignores {key!r:.80}. Rename it to {name}.")
             for key in keys
             if (name := meant.get(key.strip().lower())) and name not in keys
         ]
+        if text_field not in (*keys, *(meant.get(key.strip().lower()) for key in keys)):
+            detail = (
+                f"The row has no {text_field}, so its answer is empty. Its fields are "
+                f"{listed([key[:40] for key in keys])}. Name the right one as text_field."
+            )
+            notes.append(Note("warning", "no text", detail))
+        return notes
 
     def _time_faults(self, row: dict[str, Any], user: Turn, answer: Turn) -> Iterator[Note]:
         frames = [int(digits[:9]) for digits in TIMESTAMP.findall(answer.text)]
@@ -150,6 +165,16 @@ class _Checker:
         if frames and _is_duration(duration) and (max(frames) - 1) * step > duration:
             detail = f"A timestamp is at {max(frames) * step:.2f} s, but duration is {duration}."
             yield Note("warning", "time past the audio", detail)
+
+
+def _text_faults(row: dict[str, Any], field: str) -> list[Note]:
+    if (text := row.get(field, ...)) is None:
+        return [Note("warning", "null text", f"{field} is null, so it counts as empty.")]
+    if isinstance(text, str) and not text.strip():
+        return [
+            Note("warning", "empty text", f"{field} is empty, which suits only silence or noise.")
+        ]
+    return []
 
 
 def _audio_faults(row: dict[str, Any]) -> list[Note]:

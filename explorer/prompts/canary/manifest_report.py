@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.display import Drawable
 from explorer.prompts.canary.turn import Severity
+from explorer.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +30,12 @@ class Tally:
     tokens: int = 0
     unknown_tokens: int = 0
     rows_with_unknown: int = 0
+    unknown_characters: Counter[str] = field(default_factory=Counter)
+    """In how many rows each occurs."""
+
+
+def quoted(characters: Iterable[str]) -> str:
+    return listed(list(map(repr, characters)), 12, " ")
 
 
 @dataclass(eq=False, repr=False)
@@ -68,12 +76,26 @@ class ManifestReport(Drawable):
         return table.sort_values(["severity", "rows"], ascending=[True, False], ignore_index=True)
 
     def languages(self) -> pd.DataFrame:
-        """A row a language, with the tokens of its answers and the unknown tokens of its rows."""
+        """A row a language, with the tokens of its answers and what is unknown in its rows."""
         import pandas as pd
 
         rows = [
-            (language, t.rows, t.tokens, t.unknown_tokens, t.rows_with_unknown)
+            (
+                language,
+                t.rows,
+                t.tokens,
+                t.unknown_tokens,
+                t.rows_with_unknown,
+                quoted(c for c, _ in t.unknown_characters.most_common()),
+            )
             for language, t in sorted(self.tallies.items())
         ]
-        columns = ["language", "rows", "tokens", "unknown_tokens", "rows_with_unknown"]
+        columns = [
+            "language",
+            "rows",
+            "tokens",
+            "unknown_tokens",
+            "rows_with_unknown",
+            "unknown_characters",
+        ]
         return pd.DataFrame(rows, columns=columns)

@@ -6,24 +6,30 @@ import streamlit as st
 
 from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
 from explorer.tokenizer import Tokenizer
-from explorer.ui.charts import show_chart
+from explorer.ui.charts import clicked, show_chart
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, escape, notice, plain
-from explorer.ui.state import kept
+from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views.audit import MARKS, audits_chart
 
-_AUDITS = "audit_results"
+_AUDITS, _GRID = "audit_results", "audit.grid"
 _EXAMPLE_CHARACTERS = 200
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
     audits = _audits(tokenizers)
+
+    def choose_clicked() -> None:
+        if cell := clicked(st.session_state[_GRID]):
+            st.session_state["audit.of"] = audits[cell["column"]].name
+
     if len(audits) > 1:
-        show_chart(audits_chart(audits), "audit.grid", width="stretch")
+        chart = last_result(_GRID, tuple(audits), lambda: audits_chart(audits))
+        show_chart(chart, _GRID, on_select=choose_clicked, width="stretch")
     gravest = audits.index(max(audits, key=_gravity))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         index = choose_tokenizer("Findings for", [a.name for a in audits], "audit.of", gravest)

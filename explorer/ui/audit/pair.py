@@ -33,6 +33,7 @@ EXAMPLES = {
 }
 _A, _B, _BY = "audit.a", "audit.b", "audit.by"
 _SEEN = "audit_seen"
+_UNRELATED = 0.01
 _LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
 
 
@@ -72,6 +73,11 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     if result.identical:
         caption("That is all that was tried: another text could still differ. Add your own.")
     else:
+        if abs(a.n_words - b.n_words) > _UNRELATED * a.n_words:
+            caption(
+                "These differ in size, so they may well be unrelated. To check a conversion, "
+                "upload it in the sidebar, or take an example above."
+            )
         _differences(result, a, b)
     _changes(result)
     own = f"import re\n\ntexts = re.findall({_LINE!r}, {quoted(text)})\n"

@@ -2,7 +2,9 @@
 
 import io
 import itertools
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from explorer import assets, limits
@@ -19,8 +21,13 @@ from explorer.views.canary_manifest import length_chart, summary
 
 _EXAMPLE = "canary_manifest.jsonl"
 _LINE_CHARACTERS = 2000
-_FINDINGS = {"line": {"width": 50}, "severity": {"width": 70}, "cause": {"width": 140}}
-_LANGUAGES = {"unknown_tokens": "unknown", "rows_with_unknown": "in rows"}
+_MARKS = {"error": "✕", "misread": "≠", "warning": "▲"}
+_FINDINGS = {
+    "line": {"width": 55, "pinned": True},
+    "severity": {"width": 75, "pinned": True},
+    "cause": {"width": 160, "pinned": True},
+}
+_LANGUAGES = {"rows_with_unknown": "In rows"}
 
 
 def draw(tokenizer: CanaryTokenizer, form: Format) -> str:
@@ -64,14 +71,16 @@ def draw(tokenizer: CanaryTokenizer, form: Format) -> str:
 
 
 def _report(report: ManifestReport, data: bytes) -> None:
-    notice("warning" if report.findings else "success", summary(report))
+    flawed: Any = "error" if report.count("error") else "warning"
+    notice(flawed if report.findings else "success", summary(report))
     if report.findings:
-        causes, findings = report.causes(), report.to_frame()
+        causes, findings = last_result("canary.manifest.tables", report, lambda: _tables(report))
+        marks = dict(zip(causes["cause"][::-1], causes["severity"][::-1].map(_MARKS), strict=True))
         sizes = causes.groupby("cause", sort=False)["rows"].sum()
         cause = st.pills(
             "Causes",
             list(sizes.index),
-            format_func=lambda name: f"{name} · {sizes[name]:,}",
+            format_func=lambda name: f"{marks[name]} {name} · {sizes[name]:,}",
             label_visibility="collapsed",
             wrap=True,
         )
@@ -86,13 +95,15 @@ def _report(report: ManifestReport, data: bytes) -> None:
             st.caption("Choose a row of the table to read it in full.", width="stretch")
             downloads(report.to_frame, "findings", "canary.manifest.download")
     if report.lengths:
-        left, right = st.columns(2)
-        with left:
-            caption("Tokens and unknown tokens, by language")
-            show_table(report.languages(), "canary.manifest.languages", column_config=_LANGUAGES)
-        with right:
-            caption("Prompt lengths, answer included")
-            show_chart(length_chart(report), "canary.manifest.lengths")
+        caption("Tokens and unknown tokens, by language")
+        show_table(report.languages(), "canary.manifest.languages", column_config=_LANGUAGES)
+        caption("Prompt lengths, answer included")
+        show_chart(length_chart(report), "canary.manifest.lengths")
+
+
+def _tables(report: ManifestReport) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The gravest first: the severities are in alphabetical order."""
+    return report.causes(), report.to_frame().sort_values("severity", kind="stable")
 
 
 def _line(data: bytes, number: int) -> str:

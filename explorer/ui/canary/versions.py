@@ -19,6 +19,7 @@ from explorer.views.prompt import strip_html
 def formats(tokenizer: CanaryTokenizer, draft: Draft) -> None:
     candidates = [tokenizer, *picker.selected().values(), load_canary(picker.DEMO)]
     forms = sorted(FORMATS.values(), key=lambda form: form.name)
+    notes = {slot: note for form in FORMATS.values() for slot, note in form.notes.items()}
     for version, (form, column) in enumerate(zip(forms, st.columns(len(forms)), strict=True), 1):
         user = next(each for each in candidates if not form.lacking(each))
         request = dict(drafts.fitted(draft, user, form))
@@ -27,7 +28,9 @@ def formats(tokenizer: CanaryTokenizer, draft: Draft) -> None:
         with column, errors_shown():
             plain(f"Version {version}: {form.name}, with {user.name}")
             prompt = encode_dialog(user, drafts.turns(request, form), form.name)
-            st.html(strip_html(prompt, notes=form.notes))
+            st.html(strip_html(prompt, notes=notes))
+            if user.name == picker.DEMO:
+                caption("Its ids are no released model's.")
             if user is not tokenizer:
                 caption(f"{tokenizer.name} has no {form.lacking(tokenizer)[0]} for this format.")
             for slot in ("source_lang", "target_lang"):

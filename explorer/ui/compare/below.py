@@ -1,5 +1,8 @@
 """The explanation and the tables under the token view."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 from explorer import limits
@@ -7,12 +10,15 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.spending import by_script
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare import live, text, why
+from explorer.ui.messages import plain
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.tables import download, downloads, show_table
 from explorer.ui.tabs import draw_tabs
 from explorer.views.palette import short_labels
+from explorer.views.spending import widest_gap
 
 _TAB = "compare.tab"
+_PINNED: dict[str, Any] = {"pinned": True}
 
 
 @st.fragment(key=live.BELOW)
@@ -20,13 +26,16 @@ def draw() -> None:
     compared = text.draft().comparison()
     if not any(map(len, compared.tokenizations.values())):
         return
+    with st.container():  # Always there, so that what follows keeps its place.
+        if answer := widest_gap(_scripts(compared)):
+            plain(answer)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.caption(
             "Why was it cut here? Click a token, or press Enter on it, to see.", width="stretch"
         )
-        download("View as HTML", compared.to_html, "tokens.html", "compare.html")
+        download("Tokens as HTML", compared.to_html, "tokens.html", "compare.html")
         if len(compared.text) <= limits.PICTURE_CHARACTERS:
-            download("View as SVG", compared.to_svg, "tokens.svg", "compare.svg")
+            download("Tokens as SVG", compared.to_svg, "tokens.svg", "compare.svg")
     why.draw(compared)
     tables = {"Aligned": _aligned, "By script": _by_script, "Id table": _id_table}
     draw_tabs(tables, _TAB, compared)
@@ -55,11 +64,20 @@ def _aligned(compared: Comparison) -> None:
     frame = last_result("compare.aligned", (compared, column), lambda: compared.aligned(column))
     shown = frame[~frame["agreed"]] if only_disputed else frame
     labels = short_labels(list(compared.tokenizations))
-    show_table(shown, "compare.aligned_table", exact=("text",), column_config=labels)
+    show_table(
+        shown,
+        "compare.aligned_table",
+        exact=("text",),
+        column_config=labels | {"start": _PINNED, "text": _PINNED | {"width": 130}},
+    )
+
+
+def _scripts(compared: Comparison) -> pd.DataFrame:
+    return last_result("compare.scripts", compared, lambda: by_script(compared))
 
 
 def _by_script(compared: Comparison) -> None:
-    frame = last_result("compare.scripts", compared, lambda: by_script(compared))
+    frame = _scripts(compared)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.caption(
             "Where the tokens go, the widest gap first. A token counts for its first character "
@@ -68,7 +86,7 @@ def _by_script(compared: Comparison) -> None:
         )
         downloads(lambda: frame, "scripts", "compare.scripts_file")
     labels = short_labels(list(compared.tokenizations))
-    show_table(frame, "compare.scripts_table", column_config=labels)
+    show_table(frame, "compare.scripts_table", column_config=labels | {"script": _PINNED})
 
 
 def _id_table(compared: Comparison) -> None:

@@ -79,9 +79,7 @@ def draw(report: Report) -> None:
         exact=("word", "character", "piece"),
         on_select="rerun",
         height=min(len(frame), 7) * 35 + 38,
-        column_config={
-            "bytes_per_token": st.column_config.NumberColumn("bytes per token", format="%.2f")
-        },
+        column_config={"bytes_per_token": st.column_config.NumberColumn(format="%.2f")},
     )
     cut = f" A document opens at its first {EXCERPT_CHARACTERS:,} characters." * (column == "text")
     st.caption(f"Select a row to open it in Compare.{cut}")

@@ -8,17 +8,17 @@ import streamlit as st
 
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
-from explorer.ui.charts import show_chart
+from explorer.ui.charts import clicked, show_chart
 from explorer.ui.corpus import evidence, running
+from explorer.ui.corpus.figures import show_figures
 from explorer.ui.corpus.source import Picked
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import kept, last_result, remembered
-from explorer.ui.tables import download, show_table
+from explorer.ui.tables import download
 from explorer.ui.tabs import draw_tabs
 from explorer.views import corpus as charts
 from explorer.views import report as views
 from explorer.views import report_files
-from explorer.views.palette import PICK
 
 _HEAT_MAP = "corpus.heat_map"
 _PARALLEL = {"Judge by lengths": None, "Yes": True, "No": False}
@@ -46,9 +46,9 @@ def draw(measured: Report) -> Report:
         notice("info", views.verdict(report, group))
         _chart("ranking", charts.ranking_chart, report, group)
         ranking = last_result(
-            "corpus.ranking", (report, group), lambda: views.ranking(report, group)
+            "corpus.ranking", (report, group), lambda: views.ranking(report, group, numeric=True)
         )
-        show_table(ranking, "corpus.ranking_table")
+        show_figures(ranking, "corpus.ranking_table", height="content")
 
     tabs: dict[str, Any] = {
         "Lengths": _lengths,
@@ -131,13 +131,10 @@ def _by_group(report: Report, _: str | None) -> None:
             width=220,
             **kept("corpus.measure", default),
         )
-        meaning = f"Tokens needed, as a multiple of those for {report.base}. " * (
-            measure == "premium"
-        )
-        caption(f"{meaning}Click a cell to see its evidence below.")
+        caption("Click a cell to see its evidence below.")
 
     def picked() -> None:
-        for cell in st.session_state[_HEAT_MAP]["selection"].get(PICK, []):
+        if cell := clicked(st.session_state[_HEAT_MAP]):
             evidence.point_at(report, cell["tokenizer"], cell["group"])
 
     chart = last_result(_HEAT_MAP, (report, measure), lambda: charts.heat_map(report, measure))
@@ -173,11 +170,10 @@ def _all_measures(report: Report, group: str | None) -> None:
 
 def _table(report: Report, group: str | None, measures: tuple[str, ...]) -> None:
     frame = last_result(
-        "corpus.table", (report, measures), lambda: views.by_group(report, measures)
+        "corpus.table", (report, measures), lambda: views.by_group(report, measures, numeric=True)
     )
     shown = frame if group is None else frame[frame["Group"] == group]
-    pinned = {name: st.column_config.Column(pinned=True) for name in ("Group", "Tokenizer")}
-    show_table(shown, "corpus.measures_table", column_config=pinned)
+    show_figures(shown, "corpus.measures_table")
     if shown["Tokenizer"].str.endswith(views.LOSSY_MARK).any():
         caption(views.LOSSY_NOTE)
 

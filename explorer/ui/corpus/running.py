@@ -7,10 +7,11 @@ import streamlit as st
 
 from explorer.corpus import measure
 from explorer.corpus.report import Report
+from explorer.errors import FieldError
 from explorer.tokenizer import Tokenizer
 from explorer.ui.corpus.source import Picked
 from explorer.ui.jobs import Job, show_progress
-from explorer.ui.messages import errors_shown, notice
+from explorer.ui.messages import notice
 from explorer.ui.state import remembered
 
 EXACT = "corpus.exact"
@@ -37,9 +38,10 @@ def measured(picked: Picked, tokenizers: Sequence[Tokenizer]) -> Report | None:
     if job.stopped:
         notice("info", "Stopped.")
     else:
-        with errors_shown():
+        with picked.errors_shown():
             return job.future.result()
-    st.button("Measure again", icon=":material/refresh:", on_click=forget)
+    if job.stopped or not isinstance(job.future.exception(), FieldError):
+        st.button("Measure again", icon=":material/refresh:", on_click=forget)
     return None
 
 

@@ -1,7 +1,8 @@
 """Choosing a corpus: the sample, uploads or a path, with the options for reading them."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,14 @@ import streamlit as st
 from explorer import limits
 from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
 from explorer.corpus.reading.options import FORMATS, UNITS
+from explorer.errors import FieldError
 from explorer.ui import access
+from explorer.ui.messages import errors_shown, literal, notice
 from explorer.ui.state import kept, segmented
 from explorer.ui.uploads import kept_uploads
 
 _AUTOMATIC = "automatic"
+_HELD = {"Upload": "uploader.held", "Path": "path"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,24 @@ class Picked:
     python: str
     """Lines that set `corpus`."""
     is_sample: bool = False
+    field_key: str = ""
+
+    @contextmanager
+    def errors_shown(self) -> Iterator[None]:
+        """Where a table lacks the field, each of its own is one click away."""
+        with errors_shown():
+            try:
+                yield
+            except FieldError as error:
+                notice("info", f"Which field holds the text? {error}")
+                with st.container(horizontal=True):
+                    for place, name in enumerate(error.fields):
+                        st.button(
+                            literal(name),
+                            type="secondary" if place else "primary",
+                            on_click=st.session_state.update,
+                            args=[{self.field_key: name}],
+                        )
 
 
 def pick_corpus(prefix: str, field: str = Reading.field) -> Picked | None:
@@ -35,13 +57,29 @@ def pick_corpus(prefix: str, field: str = Reading.field) -> Picked | None:
     with row:
         kind = segmented("Corpus", kinds, f"{prefix}.source", label_visibility="collapsed")
     if kind == "Sample":
+        _offer_other_pages(prefix, row)
         row.caption(
             "A model-written demo: 16 sentences in 13 languages, and some code. "
-            "Too small to draw conclusions from."
+            "What holds for it may not hold for your text."
         )
         lines = "from explorer.corpus import sample\n\ncorpus = sample()"
         return Picked("sample", lambda: open_corpus(sample()), lines, is_sample=True)
-    return (_uploads if kind == "Upload" else _path)(prefix, row, field)
+    picked = (_uploads if kind == "Upload" else _path)(prefix, row, field)
+    return picked and replace(picked, field_key=_field_key(prefix, field))
+
+
+def _field_key(prefix: str, field: str) -> str:
+    return f"{prefix}.field" + f".{field}" * (field != Reading.field)
+
+
+def _offer_other_pages(prefix: str, row: Any) -> None:
+    """Corpus and Train each keep their own corpus, and can take the other's."""
+    state, other = st.session_state, "train" if prefix == "corpus" else "corpus"
+    kind = state.get(f"{other}.source")
+    if kind in _HELD and state.get(f"{other}.{_HELD[kind]}"):
+        keys = ("source", *_HELD.values(), *asdict(Reading()))
+        values = {f"{prefix}.{k}": state[f"{other}.{k}"] for k in keys if f"{other}.{k}" in state}
+        row.button(f"Use your text from {other.title()}", on_click=state.update, args=[values])
 
 
 def _uploads(prefix: str, row: Any, field: str) -> Picked | None:
@@ -107,13 +145,14 @@ def _options(prefix: str, row: Any, field: str) -> dict[str, Any]:
             "field": st.text_input(
                 "Field of a table",
                 help="A column, or a path such as `turns[].text`.",
-                **kept(f"{prefix}.field" + f".{field}" * (field != Reading.field), field),
+                **kept(_field_key(prefix, field), field),
             )
             or field,
             "group_by": st.text_input(
                 "Group by",
                 placeholder=_AUTOMATIC,
-                help="`file`, `all` or a column. Automatic: by file for files with as many lines.",
+                help="`file`, `all`, a column, or a path such as `messages[].role`. "
+                "Automatic: by file for files with as many lines.",
                 **kept(f"{prefix}.group_by", ""),
             ).strip()
             or None,

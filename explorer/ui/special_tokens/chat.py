@@ -12,10 +12,11 @@ from explorer.prompts.chat import encode_chat
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.prompts.prompt import Prompt
 from explorer.tokenizer import Tokenizer
+from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
-from explorer.ui.messages import caption, literal, notice, plain
+from explorer.ui.messages import caption, notice, plain
 from explorer.ui.special_tokens import conversation
-from explorer.ui.state import kept, last_result, segmented
+from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import chat_html, overhead_table
@@ -116,15 +117,8 @@ def _show(
     )
     if without:
         caption(f"With no template of their own, these use a plain example: {', '.join(without)}.")
-    label = segmented(
-        "Tokenizer",
-        list(prompts),
-        "special_tokens.chat_of",
-        format_func=literal,
-        label_visibility="collapsed",
-        wrap=True,
-    )
-    prompt = prompts[label]
+    place = choose_tokenizer("Prompt of", list(prompts), "special_tokens.chat_of")
+    prompt = list(prompts.values())[place]
     for warning in prompt.warnings:
         notice("warning", warning)
     st.html(chat_html(prompt))

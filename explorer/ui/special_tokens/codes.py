@@ -91,5 +91,5 @@ def _check_all(tokenizers: Sequence[Tokenizer]) -> None:
         }
     )
     table = pd.concat(checks, names=["tokenizer"]).reset_index(0).sort_index(kind="stable")
-    show_table(table, "special_tokens.codes", column_config={"released_id": "released id"})
+    show_table(table, "special_tokens.codes")
     downloads(lambda: table, "control-codes", "special_tokens.codes_file")

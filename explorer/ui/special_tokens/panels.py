@@ -1,6 +1,6 @@
 """One text in every tokenizer, where one tokenizer's failure spares the others."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from explorer.analysis.comparison import check_length
 from explorer.errors import ExplorerError
@@ -11,18 +11,25 @@ from explorer.ui.state import last_result
 from explorer.ui.token_view import show_tokens
 from explorer.views.tokens.view import Panels
 
+Cut = Callable[[Tokenizer], Tokenization]
+
 
 def show_each(
     slot: str,
     text: str,
     tokenizers: Sequence[Tokenizer],
-    cut: Callable[[Tokenizer], Tokenization],
+    cuts: Cut | Mapping[str, Cut],
     options: Hashable = None,
 ) -> dict[str, Tokenization]:
-    """Gives the tokenizations that succeeded. `options` is all else that `cut` depends on."""
-    check_length(len(text))
+    """Gives the tokenizations that succeeded. `options` is all else that they depend on.
 
-    def attempt(tokenizer: Tokenizer) -> Tokenization | Exception:
+    Two `cuts`, by name, put each tokenizer's two panels side by side.
+    """
+    check_length(len(text))
+    ways = {"": cuts} if callable(cuts) else {f" · {name}": cut for name, cut in cuts.items()}
+    wanted = {t.name + suffix: (t, cut) for t in tokenizers for suffix, cut in ways.items()}
+
+    def attempt(tokenizer: Tokenizer, cut: Cut) -> Tokenization | Exception:
         try:
             return cut(tokenizer)
         except ExplorerError as error:
@@ -31,7 +38,8 @@ def show_each(
     panels: Panels = last_result(
         f"special.{slot}",
         (text, tuple(tokenizers), options),
-        lambda: {tokenizer.name: attempt(tokenizer) for tokenizer in tokenizers},
+        lambda: {title: attempt(*each) for title, each in wanted.items()},
     )
-    show_tokens(f"special_tokens_{slot}", clean(text), panels)
-    return {name: done for name, done in panels.items() if isinstance(done, Tokenization)}
+    owners = {title: tokenizer.name for title, (tokenizer, _) in wanted.items()}
+    show_tokens(f"special_tokens_{slot}", clean(text), panels, owners=owners)
+    return {title: done for title, done in panels.items() if isinstance(done, Tokenization)}

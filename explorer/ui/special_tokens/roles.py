@@ -12,13 +12,14 @@ from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import roles_html
+from explorer.wording import counted
 
 _COLUMNS = {
     "lstrip": st.column_config.Column(help="Takes the whitespace to its left."),
     "rstrip": st.column_config.Column(help="Takes the whitespace to its right."),
-    "single_word": st.column_config.Column("single word", help="Never matched inside a word."),
+    "single_word": st.column_config.Column(help="Never matched inside a word."),
     "normalized": st.column_config.Column(help="Matched after the text is normalised."),
-    "when_typed": st.column_config.Column("when typed", help="What its name in a text can become."),
+    "when_typed": st.column_config.Column(help="What its name in a text can become."),
 }
 
 
@@ -39,7 +40,9 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         shown = added[added["tokenizer"] == name] if name else added
         downloads(lambda: shown, "added-tokens", "special_tokens.added_file")
-    st.caption(f"Matched whole: {len(shown):,}. Of these, special: {shown['special'].sum():,}.")
+    st.caption(
+        f"{counted(len(shown), 'added token')}, of which {shown['special'].sum():,} special."
+    )
     labelled = shown.assign(tokenizer=shown["tokenizer"].map(labels))
     show_table(labelled, "special_tokens.added", exact=("piece",), column_config=_COLUMNS)
     return (

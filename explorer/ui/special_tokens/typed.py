@@ -30,13 +30,12 @@ def draw_typed(tokenizers: Sequence[Tokenizer]) -> str:
     )
     text = typed or example
     _flag_unswitchable(tokenizers)
-    as_token, as_text = st.columns(2)
-    with as_token:
-        st.markdown("**As a token** `parse_special=True`")
-        show_each("parsed", text, tokenizers, lambda t: t.tokenize(text))
-    with as_text:
-        st.markdown("**As text** `parse_special=False`")
-        show_each("unparsed", text, tokenizers, lambda t: t.tokenize(text, parse_special=False))
+    st.caption("A name is read as a token with `parse_special=True`, and as text without it.")
+    ways = {
+        "as a token": lambda t: t.tokenize(text),
+        "as text": lambda t: t.tokenize(text, parse_special=False),
+    }
+    show_each("typed", text, tokenizers, ways)
     return (
         f"text = {quoted(text)}\nexplorer.compare(text, tokenizers)\n"
         "explorer.compare(text, tokenizers, parse_special=False)"
@@ -63,13 +62,8 @@ def draw_added(tokenizers: Sequence[Tokenizer]) -> str:
         return copies[tokenizer.name]
 
     summary = st.container()
-    before, after = st.columns(2)
-    with before:
-        st.markdown("**Before**")
-        show_each("before", text, tokenizers, lambda t: t.tokenize(text))
-    with after:
-        st.markdown("**After**, on a copy")
-        show_each("after", text, tokenizers, lambda t: extended(t).tokenize(text), tuple(names))
+    ways = {"before": lambda t: t.tokenize(text), "after": lambda t: extended(t).tokenize(text)}
+    show_each("added_panels", text, tokenizers, ways, tuple(names))
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
     with summary:
         grown = [t for t in tokenizers if t.name in copies]

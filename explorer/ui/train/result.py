@@ -11,6 +11,7 @@ from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.corpus import measure
+from explorer.corpus.report import Report
 from explorer.loading import zipped
 from explorer.progress import Progress
 from explorer.tokenizer import Tokenizer
@@ -18,13 +19,15 @@ from explorer.training import split, train
 from explorer.training.trainer import summary
 from explorer.ui import selection
 from explorer.ui.charts import show_chart
+from explorer.ui.corpus.figures import show_figures
 from explorer.ui.messages import caption, notice, plain
 from explorer.ui.state import last_result
-from explorer.ui.tables import download
+from explorer.ui.tables import download, downloads
 from explorer.ui.token_view import show_tokens
 from explorer.ui.train import jobs
 from explorer.ui.train.request import Request
 from explorer.views.corpus import ranking_chart
+from explorer.views.report import ranking
 from explorer.views.tokens.view import panels_of
 from explorer.views.training import standing
 
@@ -47,15 +50,17 @@ def start(request: Request) -> None:
     jobs.start(JOB, partial(_run, request, request.corpus()))
 
 
-def collect() -> None:
+def collect(request: Request | None) -> None:
     """Show the training's progress, or add its tokenizer to the selection."""
-    if trained := jobs.finished(JOB):
+    if trained := jobs.finished(JOB, request):
         _adopt(trained)
 
 
 def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
     if trained := st.session_state.get(_RESULT):
+        if trained.tokenizer not in others:
+            _offer(trained)
         _show(trained, others, "success")
         return trained.python
     idle = JOB not in st.session_state
@@ -80,8 +85,18 @@ def _run(request: Request, corpus: Any, progress: Progress | None) -> Trained:
 def _adopt(trained: Trained) -> None:
     tokenizer = trained.tokenizer.renamed(selection.unused_name(trained.tokenizer.name))
     st.session_state[_RESULT] = replace(trained, tokenizer=tokenizer)
-    selection.add(tokenizer.name, tokenizer)
-    st.rerun()  # The sidebar is drawn already.
+    if not selection.is_full():
+        selection.add(tokenizer.name, tokenizer)
+        st.rerun()  # The sidebar is drawn already.
+
+
+def _offer(trained: Trained) -> None:
+    full = selection.is_full()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Add it to your tokenizers", disabled=full):
+            _adopt(trained)
+        if full:
+            caption(f"The sidebar holds {limits.TOKENIZERS} at most. Remove one there first.")
 
 
 def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: str = "") -> None:
@@ -97,29 +112,34 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     if not trained.held_out:
         return
     # In the selection's order, so that each keeps its colour.
-    everyone = list(
-        {each.name: each for each in [*selected[: limits.TOKENIZERS - 1], ours]}.values()
-    )
-    among = [each.name for each in everyone]
-    others = [each for each in everyone if each is not ours]
+    everyone = list({each.name: each for each in [*selected, ours]}.values())
+    if len(everyone) > limits.TOKENIZERS:
+        caption(f"{everyone.pop(-2).name} is left out, as {limits.TOKENIZERS} can be compared.")
     report = last_result(
-        "train.report", (trained, *others), lambda: measure(trained.held_out, everyone)
+        "train.report", (trained, *everyone), lambda: measure(trained.held_out, everyone)
     )
     st.subheader("On held-out text", anchor=False)
     plain(standing(report, ours.name))
     show_chart(ranking_chart(report), "train.ranking")
     for name, failure in report.failures.items():
         caption(f"{name} is left out. {failure}")
-
-    working = [each for each in others if each.name not in report.failures]
-    compared = Comparison(_excerpt(trained), [ours, *working[:3]])
+    others = [each for each in report.tokenizers if each is not ours]
+    compared = Comparison(_excerpt(trained, report), [ours, *others[:3]])
+    among = [each.name for each in everyone]
     show_tokens("train.tokens", compared.text, panels_of(compared), among)
+    show_figures(ranking(report, numeric=True), "train.table", height="content")
+    downloads(report.to_frame, "held-out", "train.table_file")
 
 
-def _excerpt(trained: Trained) -> str:
-    """Some lines of a few groups. A Canary cuts plain text in its first language, so it gets one."""
-    most = 1 if isinstance(trained.tokenizer, CanaryTokenizer) else 3
-    groups = list(trained.held_out.values())[:most]
+def _excerpt(trained: Trained, report: Report) -> str:
+    """Some lines of the groups in which it does best, middling and worst against the others."""
+    tokens = report.to_frame().pivot(index="group", columns="tokenizer", values="tokens")
+    shares = tokens.get(trained.tokenizer.name, 1) / tokens.sum(axis=1)
+    order = shares.sort_values(kind="stable").index
+    names = dict.fromkeys([order[0], order[len(order) // 2], order[-1]])
+    if isinstance(trained.tokenizer, CanaryTokenizer):  # It cuts plain text in its first language.
+        names = dict.fromkeys(report.groups[:1])
+    groups = [trained.held_out[name] for name in names]
     room = _EXCERPT_CHARACTERS // len(groups)
     starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
     return "\n".join(s if len(s) < room else s[:room].rsplit("\n", 1)[0] for s in starts)

@@ -20,6 +20,7 @@ from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.ui.train import jobs
 from explorer.ui.train.request import Request
+from explorer.views.palette import short_labels
 from explorer.views.training import sweep_chart
 
 _SIZES = "1000 2000 4000 8000 16000 32000"
@@ -51,7 +52,7 @@ def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
     with errors_shown():
         if asked:
             jobs.start(_JOB, partial(_run, request, request.corpus(), sizes, references))
-        if swept := jobs.finished(_JOB):
+        if swept := jobs.finished(_JOB, request):
             st.session_state[_RESULT] = swept
     swept = st.session_state.get(_RESULT)
     if not swept and request.picked.is_sample and _JOB not in st.session_state:
@@ -103,7 +104,9 @@ def _read_sizes(typed: str) -> list[int]:
 
 def _show(result: Sweep, references: Sequence[Tokenizer]) -> None:
     show_chart(sweep_chart(result, [each.name for each in references]), "train.sweep_chart")
-    show_table(result.to_frame(), "train.sweep_table", column_config=_COLUMNS, height="content")
+    frame = result.to_frame()
+    frame["tokenizer"] = frame["tokenizer"].map(short_labels(frame["tokenizer"].tolist()))
+    show_table(frame, "train.sweep_table", column_config=_COLUMNS, height="content")
     with st.container(horizontal=True, vertical_alignment="center"):
         size = st.selectbox(
             "Size to keep", list(result.tokenizers), label_visibility="collapsed", width=140

@@ -8,7 +8,6 @@ import streamlit as st
 from explorer.ui.messages import plain
 from explorer.ui.state import kept
 from explorer.ui.tables import downloads, show_table
-from explorer.views.palette import PICK
 from explorer.wording import counted
 
 _COLUMNS = {
@@ -16,9 +15,6 @@ _COLUMNS = {
     "piece": st.column_config.Column(help="How its tokenizer writes it."),
     "length": st.column_config.Column(help="In characters, without one leading space."),
     "size": st.column_config.Column(help="In bytes."),
-    "word_end": "word end",
-    "old_id": "old id",
-    "new_id": "new id",
     "kind": None,
     "added": None,
 }
@@ -54,8 +50,3 @@ def among_lines(**wanted: list[str]) -> str:
         for column, values in wanted.items()
         if values
     )
-
-
-def clicked(event: Any) -> dict[str, Any] | None:
-    """The point that a chart's selection holds."""
-    return next(iter(event["selection"].get(PICK) or []), None)

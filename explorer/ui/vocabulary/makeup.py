@@ -8,13 +8,14 @@ import streamlit as st
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import entries
 from explorer.tokenizer import Tokenizer
-from explorer.ui.charts import show_chart
+from explorer.ui.charts import clicked, show_chart
 from explorer.ui.state import last_result, segmented
-from explorer.ui.vocabulary.listing import clicked, show_list
+from explorer.ui.vocabulary.listing import show_list
 from explorer.views import vocabulary as charts
 from explorer.views.palette import short_labels
 
 _BY_ID = "script by id"
+_SHARES = "Numbers count tokens; a bar or a shade is their share of that vocabulary. "
 _VIEWS = {
     "script": ("Scripts", "Common is digits, punctuation and the like; Mixed is two scripts."),
     "length": ("Lengths", "In characters, without one leading space."),
@@ -35,7 +36,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
             format_func=lambda name: _VIEWS[name][0],
             label_visibility="collapsed",
         )
-        st.caption(f"{_VIEWS[by][1]} Click to list the tokens.")
+        st.caption(f"{_VIEWS[by][1]} {_SHARES * (by != _BY_ID)}Click to list the tokens.")
 
     def chart() -> Any:
         if by == _BY_ID:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.analysis.overlapping import Overlap, changes
 from explorer.tokenizer import Tokenizer
-from explorer.ui.charts import show_chart
+from explorer.ui.charts import clicked, show_chart
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.messages import caption, notice
 from explorer.ui.state import kept, last_result, remembered, segmented
@@ -104,12 +104,12 @@ def _charts(overlap: Overlap, measure: str) -> None:
     pair_key, set_key = (f"vocabulary_{chart}_{id(overlap)}" for chart in ("pairs", "sets"))
 
     def list_pair() -> None:
-        if point := listing.clicked(st.session_state[pair_key]):
+        if point := clicked(st.session_state[pair_key]):
             st.session_state[_INSIDE] = [names[point["row"]], names[point["column"]]]
             st.session_state[_OUTSIDE] = []
 
     def list_intersection() -> None:
-        if point := listing.clicked(st.session_state[set_key]):
+        if point := clicked(st.session_state[set_key]):
             st.session_state[_INSIDE] = members = overlap.intersections["members"][point["rank"]]
             st.session_state[_OUTSIDE] = [name for name in names if name not in members]
 
@@ -149,7 +149,7 @@ def _lists(overlap: Overlap, labels: dict[str, str]) -> str:
         scripts = listing.choose_groups("Script", found["script"], "vocabulary.shared_scripts")
     counts = found["script"].value_counts().head(10)
     caption(" · ".join(f"{script} {count:,}" for script, count in counts.items() if count))
-    ids = {f"id in {name}": f"id in {labels[name]}" for name in inside}
+    ids = {f"id in {name}": f"Id in {labels[name]}" for name in inside}
     listing.show_list(listing.among(found, script=scripts), "shared", **ids)
     named = (
         "[" + ", ".join(f"overlap.names[{overlap.names.index(name)}]" for name in side) + "]"

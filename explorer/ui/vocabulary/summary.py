@@ -19,9 +19,9 @@ def _count(label: str, help: str, format: str = "localized") -> object:
 _COLUMNS = {
     "tokenizer": st.column_config.Column("Tokenizer", pinned=True),
     "algorithm": "Algorithm",
-    "base": _count("Base", "The model's own entries."),
-    "added": _count("Added", "Entries that are matched whole, such as special tokens."),
-    "total": _count("Total", "All entries."),
+    "total": _count("Entries", "All of them."),
+    "added": _count("Of which added", "Entries that are matched whole, such as special tokens."),
+    "base": _count("In the model", "The model's own entries, which may list added tokens too."),
     "highest_id": _count("Highest id", "An embedding needs one row more than this."),
     "gaps": _count("Gaps", "Ids below the highest that no entry has."),
     "byte_fallback": st.column_config.Column(

@@ -21,7 +21,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         found, failures = last_result(
             "vocabulary.word", (*tokenizers, word), lambda: _look_up_each(word, tokenizers)
         )
-        downloads(lambda: found, "word", "vocabulary.word_file")
+        if len(found):
+            downloads(lambda: found, "word", "vocabulary.word_file")
     for failure in failures:
         notice("error", failure)
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
@@ -32,8 +33,12 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         whole = row["tokens"] == 1 and not row["lost"]
         cells[visible(row["variant"])] = f"✓ {pieces}  {row['ids'][0]}" if whole else pieces
     if rows:
-        show_table(pd.DataFrame(rows.values()), "vocabulary.word_table", height="content")
+        table = pd.DataFrame(rows.values())
+        columns = {name: {"label": name, "pinned": name == "Tokenizer "} for name in table}
+        show_table(table, "vocabulary.word_table", column_config=columns, height="content")
         st.caption("✓ marks a variant that is one token, with its id. ␣ is a space.")
+    elif not failures:
+        st.caption("Type a word to see how each tokenizer cuts it, with and without a space.")
     return (
         f"from explorer.analysis.vocabulary_search import look_up\n\nlook_up({word!r}, tokenizers)"
     )

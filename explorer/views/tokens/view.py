@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,11 +39,18 @@ def panels_of(value: Comparison | Tokenization) -> Panels:
 
 
 def payload(
-    text: str, panels: Panels, *, among: Sequence[str] = (), near: int | None = None, **state: Any
+    text: str,
+    panels: Panels,
+    *,
+    among: Sequence[str] = (),
+    owners: Mapping[str, str] | None = None,
+    near: int | None = None,
+    **state: Any,
 ) -> bytes:
     """The length of a JSON header, the header, and the arrays that it points into.
 
     `among` is the whole selection, which sets colours and labels when only some of it is shown.
+    `owners` gives the tokenizer's name for a panel whose title is that name and more.
     With `near`, a long text keeps its true figures but sends only the tokens about that position.
     """
     start, end = _surroundings(text, near)
@@ -83,7 +90,8 @@ def payload(
             },
         }
 
-    names = list(dict.fromkeys([*among, *panels]))
+    owner = {title: (owners or {}).get(title, title) for title in panels}
+    names = list(dict.fromkeys([*among, *owner.values()]))
     labels, shades = short_labels(names), colors(names)
     header = {
         **state,
@@ -95,7 +103,11 @@ def payload(
         "roles": [role.name.lower() for role in Role],
         "disputed": put(align(text[start:end], list(shown.values())).disputed()),
         "panels": [
-            {"name": name, "label": labels[name], "color": shades[name]}
+            {
+                "name": name,
+                "label": labels[owner[name]] + name.removeprefix(owner[name]),
+                "color": shades[owner[name]],
+            }
             | (columns(shown[name], whole[name]) if name in whole else {"error": str(cut)})
             for name, cut in panels.items()
         ],
