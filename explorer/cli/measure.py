@@ -60,8 +60,10 @@ def measure(
         report = measuring.measure(corpus, tokenizers, executor=executor, **given)
     if style == "table":
         groups = views.by_group(report, (*views.MAIN, "length_p50", "over_context"))
-        frames = map(output.aligned, (views.ranking(report), groups))
-        output.say("\n\n".join([views.verdict(report), *frames, ""]).removesuffix("\n"))
+        output.say(views.verdict(report) + "\n")
+        for frame in views.ranking(report), groups:
+            output.write(frame, style)
+            output.say("")
         lossy = [views.LOSSY_NOTE] * bool(report.to_frame()["lossy"].any())
         output.say(
             "\n".join(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,7 +23,9 @@ _FIGURE = regex.compile(r"[-+\d.,%×–\[\] ]*")
 def write(frame: pd.DataFrame, style: str, *, exact: tuple[str, ...] = ()) -> None:
     """`exact` names the columns in which a table makes every character visible."""
     if style == "table":
-        say(aligned(tables.for_display(frame, exact=exact)))
+        lines = _aligned(tables.for_display(frame, exact=exact))
+        while some := "".join(islice(lines, 10_000)):
+            click.echo(some.encode(), nl=False)
     else:
         click.echo(tables.FORMATS[style](frame), nl=style == "json")
 
@@ -42,10 +46,10 @@ def remark(text: str) -> None:
     click.echo(_printable(text), err=True)
 
 
-def aligned(frame: pd.DataFrame) -> str:
+def _aligned(frame: pd.DataFrame) -> Iterator[str]:
     """Columns of text to the left and of numbers to the right, wide characters allowed for."""
     columns = [_padded(str(name), column) for name, column in frame.items()]
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    return ("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
 def _padded(name: str, column: pd.Series) -> list[str]:
@@ -56,9 +60,12 @@ def _padded(name: str, column: pd.Series) -> list[str]:
     cells = {value: _printable(_cell(value)) for value in set(values)}  # Tokens repeat themselves.
     numeric = all(map(_FIGURE.fullmatch, cells.values()))
     cells[name] = _printable(name)
-    widest = max(map(_width, cells.values()))
+    widths = {value: _width(cell) for value, cell in cells.items()}
+    # In a long table, one rare wide cell runs over instead of widening every row.
+    usual = sorted(map(widths.__getitem__, values))[: len(values) - len(values) // 200]
+    widest = max(widths[name], *usual[-1:], 0)
     for value, cell in cells.items():
-        gap = " " * (widest - _width(cell))
+        gap = " " * (widest - widths[value])
         cells[value] = gap + cell if numeric else cell + gap
     return [cells[value] for value in (name, *values)]
 

@@ -33,7 +33,9 @@ def heat_map(overlap: Overlap, measure: str = "jaccard") -> alt.LayerChart:
     axis: dict[str, Any] = {"title": None, "labelLimit": 130, "labelOverlap": False, "grid": False}
     base = alt.Chart(pd.DataFrame(rows, columns=columns)).encode(
         x=alt.X("in:N", scale=order, axis=alt.Axis(labelAngle=-30, **axis)),
-        y=alt.Y("of:N", scale=order, axis=alt.Axis(**axis)),
+        y=alt.Y(
+            "of:N", scale=order, axis=alt.Axis(labelBaseline="middle", labelFlush=False, **axis)
+        ),
         tooltip=[
             "of:N",
             "in:N",

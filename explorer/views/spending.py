@@ -18,5 +18,5 @@ def widest_gap(by_script: pd.DataFrame) -> str | None:
     named = ", ".join(f"{script} {gap:+,}" for script, gap in gaps[gaps > 0].items())
     return (
         f"{labels[str(most)]} needs {totals[most] / totals[fewest]:.2f}× the tokens of "
-        f"{labels[str(fewest)]}, {totals[most] - totals[fewest]:,} more. Where they go: {named}."
+        f"{labels[str(fewest)]}, {totals[most] - totals[fewest]:,} more. The widest gaps: {named}."
     )

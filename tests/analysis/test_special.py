@@ -12,7 +12,7 @@ XLMR = "FacebookAI/xlm-roberta-base"
 @pytest.mark.hub
 def test_roles_shared_and_missing():
     assert special.roles(XLMR).set_index("role")["id"].dropna().to_dict() == {
-        **{"bos": 0, "eos": 2, "pad": 1, "unk": 3, "mask": 250001, "sep": 2}
+        **{"bos": 0, "eos": 2, "pad": 1, "unk": 3, "mask": 250001, "cls": 0, "sep": 2}
     }
     assert special.role_notes("openai-community/gpt2") == [
         "Id 50256 is BOS and EOS.",
@@ -78,3 +78,11 @@ def test_every_family_has_a_row_and_all_its_added_tokens():
         assert role_grid([tokenizer]).shape == (1, 1 + len(special.ROLES))
         listed = special.added_tokens(tokenizer)["id"].tolist()
         assert listed == [token.id for token in tokenizer.added_tokens]
+
+
+@pytest.mark.hub
+def test_robertas_class_token_and_its_idle_unknown_token():
+    roles = special.roles("FacebookAI/roberta-base").set_index("role")
+    assert roles["piece"]["cls"] == "<s>"
+    notes = special.role_notes("FacebookAI/roberta-base")
+    assert notes[-1] == "<unk> is id 3, but the model never falls back to it."

@@ -43,5 +43,5 @@ def test_the_widest_gap_in_words():
     whole = explorer.load("bytes").with_added_tokens(["안녕", "12"])
     compared = explorer.compare("12 안녕", {"whole": whole, "plain": "bytes"})
     assert widest_gap(by_script(compared)) == (
-        "plain needs 3.00× the tokens of whole, 6 more. Where they go: Hangul +5, Digits +1."
+        "plain needs 3.00× the tokens of whole, 6 more. The widest gaps: Hangul +5, Digits +1."
     )

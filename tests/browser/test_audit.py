@@ -91,3 +91,10 @@ def test_an_example_brings_its_tokenizers(visit):
     open_diff(page)
     page.get_by_text("GPT-2: Hub and tiktoken").click()
     expect(page.locator(".te-success")).to_contain_text("gpt2 and r50k_base give the same ids")
+
+
+@pytest.mark.hub
+def test_a_cell_chooses_its_tokenizer_whose_check_may_have_two_findings(visit):
+    page = visit("audit", ["demo-ctrl", "sentence-transformers/all-MiniLM-L6-v2"])
+    page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last.click(force=True)
+    expect(page.get_by_text("The file stores")).to_have_count(2)

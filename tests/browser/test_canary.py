@@ -87,6 +87,9 @@ def test_what_is_copied_gives_the_same_ids_and_a_link_restores_them(visit):
     ids, row, python = code.all_text_contents()
     expect_ids(page, *(ids := json.loads(ids)))
     assert explorer.encode_manifest_row("demo-canary", json.loads(row)).input_ids == ids
+    code.first.hover()
+    page.get_by_role("button", name="Copy to clipboard").first.click()
+    assert json.loads(page.evaluate("navigator.clipboard.readText()")) == ids
     exec(python, names := {})
     assert names["prompt"].input_ids == ids
     expect(open_tab(page, "Versions").locator('[data-slot="task"]')).to_contain_text("translate")
@@ -110,7 +113,7 @@ def test_id_ranges_pasted_output_and_a_manifest(page, tmp_path):
     panel.locator("input[type=file]").set_input_files(path)
     expect(panel).to_contain_text("Rows: 3. Faulty: 1. Silently misread by NeMo: 1.")
     expect(panel.locator("code")).to_have_text("broken")
-    panel.get_by_text("Yes for a switch · 1").click()
+    panel.get_by_text("≠ Yes for a switch · 1").click()
     expect(panel.locator("code")).to_have_text(json.dumps(ROW | {"pnc": "Yes"}))
     with page.expect_download() as download:
         panel.get_by_role("button", name="JSON", exact=True).click()

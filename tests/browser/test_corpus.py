@@ -76,3 +76,22 @@ def test_a_path_can_be_wrong_and_a_long_run_can_be_stopped(visit, tmp_path):
     expect(page.get_by_text("Measuring")).to_be_visible()
     page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
     expect(page.locator(".te-info")).to_have_text("Stopped.")
+
+
+def test_a_chat_file_offers_its_fields_and_goes_on_to_train(page, tmp_path):
+    turns = [{"role": "user", "content": f"Question number {n}?"} for n in range(30)]
+    (path := tmp_path / "chat.jsonl").write_text(json.dumps({"id": 1, "messages": turns}))
+    choose(page, "Upload")
+    page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(path)
+    expect(page.get_by_role("button", name="messages[].")).to_have_text(
+        ["messages[].content", "messages[].role"]
+    )
+    page.get_by_role("button", name="messages[].content").click()
+    expect(page.get_by_text("A document is a value of 'messages[].content'")).to_be_visible()
+
+    page.get_by_role("link", name="Train").click()
+    page.get_by_role("button", name="Use your text from Corpus").click()
+    expect(page.get_by_text("Uploaded earlier: chat.jsonl")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Train").click()
+    expect(page.locator(".te-success")).to_contain_text("Trained byte-bpe on 27 documents")

@@ -5,6 +5,7 @@ import random
 from playwright.sync_api import expect
 
 import explorer
+from explorer.loading.catalogue import BUILT_IN
 from explorer.training import KINDS
 from tests.browser.driver import settle
 from tests.data import GOLDEN
@@ -83,3 +84,20 @@ def test_training_can_be_stopped(visit, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("Training was stopped")
     expect(page.locator(".te-choice")).to_have_count(1)
     expect(page.get_by_test_id("stMain").get_by_role("button", name="Train")).to_be_enabled()
+
+
+def test_a_full_selection_keeps_the_result_until_there_is_room(visit):
+    demos = [name for name in BUILT_IN if name != "mock"]
+    twelve = [
+        *demos,
+        *(f"tiktoken:{name}" for name in ("bytes", "mock")),
+        *(f"sp:{name}" for name in ("bytes", "mock", "demo-unigram", "demo-canary")),
+    ][:12]
+    page = visit("train", twelve)
+    expect(page.locator(".te-choice")).to_have_count(12)
+    press_train(page)
+    add = page.get_by_role("button", name="Add it to your tokenizers")
+    expect(add).to_be_disabled()
+    page.get_by_role("button", name="Remove demo-ctrl").click()
+    add.click()
+    expect(page.locator(".te-choice b").last).to_have_text("byte-bpe-1500")

@@ -65,3 +65,18 @@ def test_a_million_characters(visit):
         if choose(page, 0, 0).is_visible():
             break
     expect(page.locator(".te-why-own")).to_have_text("the")
+
+
+def test_escape_brings_the_token_back_from_its_explanation(visit):
+    page = visit(
+        tokenizers=["bytes", "demo-ctrl", "demo-unigram", "demo-wordpiece"], width=700, height=600
+    )
+    tokens = page.get_by_role("group", name="Tokens of bytes")
+    tokens.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.locator(".te-why-title")).to_be_in_viewport()
+    expect(tokens).not_to_be_in_viewport()
+    page.wait_for_timeout(1000)  # Until the smooth scroll has ended.
+    page.keyboard.press("Escape")
+    expect(tokens).to_be_in_viewport()

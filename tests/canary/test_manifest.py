@@ -78,9 +78,12 @@ def test_each_faulty_row_is_found_by_line_and_none_stops_the_rest(start, end, tm
 def test_unknown_tokens_by_language_and_lengths():
     rows = [line(), b"", line(text="Hallo 語 Welt 語", target_lang="de"), line(text="")]
     report = check(b"\n".join(rows))
-    assert report.languages().values.tolist() == [["de", 1, 6, 2, 1], ["en", 2, 3, 0, 0]]
+    assert report.languages().values.tolist() == [
+        ["de", 1, 6, 2, 1, "'語'"],
+        ["en", 2, 3, 0, 0, ""],
+    ]
     assert report.lengths == {13: 1, 16: 1, 10: 1}
-    assert [finding.line for finding in report.findings] == [3]
+    assert [finding.line for finding in report.findings] == [3, 4]
 
 
 def test_fields_can_be_renamed():

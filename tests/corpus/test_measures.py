@@ -12,6 +12,7 @@ import explorer
 from explorer.corpus import Upload, sample
 from explorer.errors import ExplorerError
 from explorer.views import corpus as charts
+from explorer.views import report as shown
 from explorer.views import report as views
 from explorer.views import report_files
 
@@ -222,3 +223,21 @@ def test_every_view_draws(corpus):
     ):
         assert chart(report).to_dict()["datasets"]
     assert views.parts(report)[0] == report.verdict()
+
+
+def test_the_verdict_names_who_ignores_the_layout():
+    names = ["bytes", "demo-wordpiece"]
+    code = explorer.measure(["if a:\n    b\nc"], names)
+    assert code.verdict().endswith("are not kept, in demo-wordpiece.")
+    assert dict(code.ranking()[["tokenizer", "round_trip"]].to_numpy()) == dict(
+        zip(names, [1, 0], strict=True)
+    )
+    assert "not kept" not in explorer.measure(["One line.\n"], names).verdict()
+
+
+def test_a_numeric_table_holds_the_written_ones_figures():
+    report = explorer.measure(sample(), ["bytes", "demo-byte-bpe"])
+    written, numeric = (shown.ranking(report, numeric=flag).iloc[1] for flag in (False, True))
+    assert written["Tokens"] == f"{numeric['Tokens']:,}"
+    assert written["× the best"] == f"{numeric['× the best']:.2f}{numeric['× the best, 95%']}"
+    assert (written["Round trip"], numeric["Round trip"]) == ("100%", 100)

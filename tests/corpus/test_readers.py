@@ -173,3 +173,20 @@ def test_a_missing_field_is_answered_with_the_paths_that_exist():
     chat = [{"language": "ko", "turns": [{"role": "user", "text": "안녕"}]}]
     with pytest.raises(ExplorerError, match=r"'language', 'turns\[\]\.role', 'turns\[\]\.text'"):
         list(documents(chat))
+
+
+def test_each_message_can_have_its_own_group():
+    turns = [{"role": "user", "content": "Hi"}, {"content": None}, {"role": "bot", "content": "Yo"}]
+    chat = [{"messages": turns, "tags": ["a", "b"]}]
+    opened = open_corpus(chat, field="messages[].content", group_by="messages[].role")
+    assert list(opened.grouped()) == [("user", "Hi"), ("bot", "Yo")]
+    with pytest.raises(ExplorerError, match="several values"):
+        list(open_corpus(chat, field="messages[].content", group_by="tags[]"))
+
+
+@pytest.mark.parametrize("odd", [None, "\ud800", {"text": "c"}, ""])
+def test_a_list_reads_as_a_generator_does(odd):
+    texts = ["a"] * 10_001 + [odd, "b"]
+    assert list(documents(texts)) == list(documents(iter(texts)))
+    with pytest.raises(ExplorerError, match="item 10,004"):
+        list(documents([*texts, 5]))

@@ -1,5 +1,6 @@
 """OpenAI's rank files, downloaded from a stand-in server on loopback."""
 
+import hashlib
 import socket
 
 import pytest
@@ -65,3 +66,10 @@ def test_a_silent_server_is_given_up_on(answer_from, monkeypatch):
 @pytest.mark.openai
 def test_two_names_for_one_id_do_not_shrink_the_base():
     assert explorer.load("o200k_harmony").vocabulary.base_size == 199_998
+
+
+@pytest.mark.openai
+def test_an_encoding_has_the_hash_of_its_rank_file():
+    tokenizer = explorer.load("cl100k_base")
+    ranks = tokenizer.files()["tokenizer.tiktoken"]
+    assert tokenizer.describe()["sha256"] == hashlib.sha256(ranks).hexdigest()

@@ -54,7 +54,7 @@ def numbers(tokenizer: Tokenizer) -> Iterator[Observed]:
     yield Observed(
         "info",
         f"Encodes {bare:,} of the integers 0 to 999 as one token",
-        f"With a space in front, {spaced:,} are one token. "
+        f"With a space in front, {spaced or 'none'} are one token. "
         f"Longer numbers are {rule}: {' '.join(cuts['1234567'])}.",
         " ".join(_LONG_NUMBERS),
         bare,

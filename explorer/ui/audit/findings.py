@@ -72,7 +72,9 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
         )
         with st.container(gap=None, width=150):
             compare_button(finding.example, f"{key}.open")
-            details = st.toggle("Evidence", **kept(f"audit.evidence.{finding.check}", False))
+            details = st.toggle(
+                "Evidence", **kept(f"audit.evidence.{finding.check}.{finding.brief}", False)
+            )
     if details:
         example = finding.example[:_EXAMPLE_CHARACTERS]
         show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})

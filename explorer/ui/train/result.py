@@ -114,7 +114,7 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     # In the selection's order, so that each keeps its colour.
     everyone = list({each.name: each for each in [*selected, ours]}.values())
     if len(everyone) > limits.TOKENIZERS:
-        caption(f"{everyone.pop(-2).name} is left out, as {limits.TOKENIZERS} can be compared.")
+        caption(f"{everyone.pop(-2).name} is left out: at most {limits.TOKENIZERS} are compared.")
     report = last_result(
         "train.report", (trained, *everyone), lambda: measure(trained.held_out, everyone)
     )
@@ -136,9 +136,9 @@ def _excerpt(trained: Trained, report: Report) -> str:
     tokens = report.to_frame().pivot(index="group", columns="tokenizer", values="tokens")
     shares = tokens.get(trained.tokenizer.name, 1) / tokens.sum(axis=1)
     order = shares.sort_values(kind="stable").index
-    names = dict.fromkeys([order[0], order[len(order) // 2], order[-1]])
+    names = sorted({order[0], order[len(order) // 2], order[-1]}, key=report.groups.index)
     if isinstance(trained.tokenizer, CanaryTokenizer):  # It cuts plain text in its first language.
-        names = dict.fromkeys(report.groups[:1])
+        names = report.groups[:1]
     groups = [trained.held_out[name] for name in names]
     room = _EXCERPT_CHARACTERS // len(groups)
     starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
