@@ -21,8 +21,8 @@ for row in zip(found["input_ids"], found.tokens(), found["offset_mapping"]):
 """
 
 
-def command(path: Path) -> None:
-    arguments = ["-m", "explorer", "tokenize", "-t", REPO, "--format", "csv"]
+def command(path: Path, style: str) -> None:
+    arguments = ["-m", "explorer", "tokenize", "-t", REPO, "--format", style]
     with path.open("rb") as text:
         subprocess.run([sys.executable, *arguments], stdin=text, check=True, capture_output=True)
 
@@ -32,5 +32,7 @@ def run() -> Iterator[Row]:
         for size in (2_000, 1_000_000):
             (path := Path(folder, "text.txt")).write_text(mixed(size), encoding="utf-8")
             script = partial(python, SCRIPT.format(repo=REPO, path=str(path)))
-            times = side_by_side(script, partial(command, path), 3)
-            yield Row(f"`tokenizer-explorer tokenize`, {size:,} characters", *times, faster=2)
+            for style in "csv", "table", "json":
+                times = side_by_side(script, partial(command, path, style), 3)
+                work = f"`tokenizer-explorer tokenize`, {style}, {size:,} characters"
+                yield Row(work, *times, faster=2)

@@ -13,6 +13,7 @@ import regex
 if TYPE_CHECKING:
     import pandas as pd
 
+_JSON_ROWS = 5000  # At a time, since a row as Python objects is many times its text.
 _UNSEEN = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}␣]")
 _MARKS = {" ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Spreadsheets run the first kind as formulas, and pandas reads the second as missing values.
@@ -71,9 +72,14 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def to_json(frame: pd.DataFrame) -> bytes:
     """Exact, as a list of rows. Bytes are in hex."""
-    names, columns = list(frame.columns), (values(column) for _, column in frame.items())
-    rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
-    return json.dumps(rows, ensure_ascii=False, default=_plain, check_circular=False).encode()
+    names, plain = list(frame.columns), _map_objects(frame, _plain)
+
+    def some_rows(first: int) -> bytes:
+        columns = (values(column) for _, column in plain.iloc[first : first + _JSON_ROWS].items())
+        rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+        return json.dumps(rows, ensure_ascii=False, default=_plain)[1:-1].encode()
+
+    return b"[%s]" % b", ".join(map(some_rows, range(0, len(frame), _JSON_ROWS)))
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:

@@ -108,13 +108,14 @@ def test_id_ranges_pasted_output_and_a_manifest(page, tmp_path):
     expect(panel.get_by_test_id("stVegaLiteChart")).to_contain_text("Hallo")
 
     path = tmp_path / "dev.json"
-    path.write_text(f"{json.dumps(ROW)}\nbroken\n{json.dumps(ROW | {'pnc': 'Yes'})}\n")
+    row = ROW | {"text": "Hallo"}
+    path.write_text(f"{json.dumps(row)}\nbroken\n{json.dumps(row | {'pnc': 'Yes'})}\n")
     panel = open_tab(page, "Check a manifest")
     panel.locator("input[type=file]").set_input_files(path)
     expect(panel).to_contain_text("Rows: 3. Faulty: 1. Silently misread by NeMo: 1.")
     expect(panel.locator("code")).to_have_text("broken")
     panel.get_by_text("≠ Yes for a switch · 1").click()
-    expect(panel.locator("code")).to_have_text(json.dumps(ROW | {"pnc": "Yes"}))
+    expect(panel.locator("code")).to_have_text(json.dumps(row | {"pnc": "Yes"}))
     with page.expect_download() as download:
         panel.get_by_role("button", name="JSON", exact=True).click()
     found = json.loads(download.value.path().read_text())

@@ -45,3 +45,9 @@ def test_csv_cells_of_every_type():
         ',,9007199254740993,"False",,"a"',
     ]
     assert tables.to_csv(frame[:0]).count(b"\n") == 1
+
+
+def test_json_of_many_rows_and_of_none():
+    frame = pd.DataFrame({"id": range(10_001), "ids": [[1], None] * 5000 + [[2**53 + 1]]})
+    assert json.loads(tables.to_json(frame)) == frame.to_dict("records")
+    assert tables.to_json(frame[:0]) == b"[]"
