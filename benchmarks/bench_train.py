@@ -1,18 +1,22 @@
 """`train` against each library's trainer called directly, and a sweep against separate runs."""
 
 import io
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
+from statistics import median
 
 import sentencepiece
 import tokenizers
 
-import explorer
 from benchmarks.texts import flores_files, python_source
 from benchmarks.timing import Row, side_by_side
-from explorer.training import score, split, sweep
+from explorer.training import score, split, sweep, train
 
 SIZE = 16_000
+ROUNDS = {"unigram": 3}
 SIZES = (1000, 2000, 4000, 8000, 12_000, 16_000)
 
 
@@ -39,28 +43,39 @@ def sentencepiece_model(lines: list[str], model_type: str) -> None:
 def separately(lines: list[str]) -> None:
     texts, held_out = split(lines)
     for size in SIZES:
-        score(held_out, [explorer.train(texts, "byte-bpe", size)])
+        score(held_out, [train(texts, "byte-bpe", size)])
+
+
+DIRECT: dict[str, Callable[[list[str]], None]] = {
+    "byte-bpe": byte_bpe,
+    "wordpiece": wordpiece,
+    "sp-bpe": partial(sentencepiece_model, model_type="bpe"),
+    "unigram": partial(sentencepiece_model, model_type="unigram"),
+}
+
+
+def corpus() -> list[str]:
+    paths = [*flores_files("dev"), *flores_files("devtest")]
+    texts = [*(path.read_text(encoding="utf-8") for path in paths), *python_source(15)]
+    return [line for text in texts for line in text.split("\n") if line.strip()]
+
+
+def seconds(work: Callable[[list[str]], object]) -> float:
+    lines = corpus()
+    start = time.perf_counter()
+    work(lines)
+    return time.perf_counter() - start
 
 
 def run() -> Iterator[Row]:
-    prose = [
-        path.read_text(encoding="utf-8") for s in ("dev", "devtest") for path in flores_files(s)
-    ]
-    lines = [
-        line for text in [*prose, *python_source(15)] for line in text.split("\n") if line.strip()
-    ]
+    lines = corpus()
     megabytes = sum(len(line.encode()) for line in lines) / 1e6
-    direct: dict[str, Callable[[list[str]], None]] = {
-        "byte-bpe": byte_bpe,
-        "wordpiece": wordpiece,
-        "sp-bpe": partial(sentencepiece_model, model_type="bpe"),
-        "unigram": partial(sentencepiece_model, model_type="unigram"),
-    }
-    for kind, trainer in direct.items():
-        rounds = 1 if kind == "unigram" else 5
-        times = side_by_side(
-            partial(trainer, lines), partial(explorer.train, lines, kind, SIZE), rounds
-        )
-        yield Row(f"`train`, {kind}, {megabytes:.0f} MB", *times, at_most=1.15)
+    # Each call is the first of its process, as a user's is. A later one finds its memory ready.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for kind, trainer in DIRECT.items():
+            rounds = [trainer, partial(train, kind=kind, vocab_size=SIZE)] * ROUNDS.get(kind, 9)
+            taken = list(pool.map(seconds, rounds))
+            times = median(taken[0::2]), median(taken[1::2])
+            yield Row(f"`train`, {kind}, {megabytes:.0f} MB", *times, at_most=1.15)
     times = side_by_side(partial(separately, lines), partial(sweep, lines, "byte-bpe", SIZES), 1)
     yield Row("A sweep of six BPE sizes, against six trainings and measurements", *times, faster=2)

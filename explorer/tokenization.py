@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,13 +64,12 @@ class Tokenization(TokenDrawable):
     @cached_property
     def spans(self) -> list[Span]:
         """In code points. A token with part of a character covers all of it."""
-        return list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+        return _pairs(self.starts, self.ends)
 
     @cached_property
     def byte_spans(self) -> list[Span]:
         """In UTF-8 bytes. Tokens that split a character each get their own bytes of it."""
-        starts, ends = self.byte_bounds
-        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+        return _pairs(*self.byte_bounds)
 
     @cached_property
     def substrings(self) -> list[str]:
@@ -179,6 +179,12 @@ class Tokenization(TokenDrawable):
     @cached_property
     def _entries(self) -> list[Token]:
         return self.vocabulary.lookup(np.unique(self._id_array).tolist())
+
+
+def _pairs(starts: Ints, ends: Ints) -> list[Span]:
+    if np.array_equal(starts[1:], ends[:-1]):  # Neighbours can then share their numbers.
+        return list(pairwise(np.append(starts[:1], ends).tolist()))
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 def assemble(

@@ -17,9 +17,9 @@ _LONGEST_RUN = 2048
 class Feeder:
     """Runs trainers on texts, and counts what they were given."""
 
-    def __init__(self, size: int | None, progress: Progress) -> None:
+    def __init__(self, size: int | None, progress: Progress, by_line: bool) -> None:
         self.documents = self.bytes = 0
-        self._size, self._progress = size, progress
+        self._size, self._progress, self._by_line = size, progress, by_line
 
     def run(
         self,
@@ -34,8 +34,10 @@ class Feeder:
         remedy = "Try a smaller corpus or vocabulary, or other options."
         with Worker("Training", remedy, limits.TRAINING_MEMORY_BYTES) as worker:
             batches = self._batches(texts, what)
+            # One long text crosses the pipe sooner than its lines do.
+            feed = map("\n".join, batches) if self._by_line else batches
             return worker.call(
-                trainer, *arguments, feed=batches, tick=tick, seconds=limits.TRAINING_SECONDS
+                trainer, *arguments, feed=feed, tick=tick, seconds=limits.TRAINING_SECONDS
             )
 
     def _batches(self, texts: Iterable[str], what: str) -> Iterator[list[str]]:
@@ -57,12 +59,12 @@ class Feeder:
 
 
 def fed_lines(blank: str = "") -> Iterator[list[str]]:
-    """In the worker: the batches as lines, for trainers whose tokens cannot hold a line end.
+    """In the worker: the batches of a kind that learns `by_line`.
 
     The character `blank` becomes a space.
     """
     for batch in fed():
-        text = "\n".join(batch).replace("\r", "\n")
+        text = batch.replace("\r", "\n")
         yield list(filter(None, (text.replace(blank, " ") if blank else text).split("\n")))
 
 

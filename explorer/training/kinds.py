@@ -24,6 +24,8 @@ class Kind:
     options: Mapping[str, Option]
     field: str = "text"
     """What is read of a table, unless another field is named."""
+    by_line: bool = False
+    """Whether it learns from lines, since its tokens cannot hold a line end."""
 
 
 def _special_tokens(*names: str) -> Option:
@@ -78,9 +80,14 @@ KINDS = {
             "fuse_unk": Option(False, "One unknown token for a run of unknown characters."),
             "dropout": Option(0.0, "Skip merges at random, to sample segmentations.", highest=1),
         },
+        by_line=True,
     ),
-    "sp-bpe": Kind("BPE by the SentencePiece library, as in Llama 2.", 8000, _SENTENCEPIECE),
-    "unigram": Kind("Unigram by the SentencePiece library, as in T5.", 8000, _SENTENCEPIECE),
+    "sp-bpe": Kind(
+        "BPE by the SentencePiece library, as in Llama 2.", 8000, _SENTENCEPIECE, by_line=True
+    ),
+    "unigram": Kind(
+        "Unigram by the SentencePiece library, as in T5.", 8000, _SENTENCEPIECE, by_line=True
+    ),
     "micro": Kind(
         "MicroTokenizer: a Hub tokenizer if it loads, else the saved one, else byte-level BPE.",
         16000,
@@ -100,6 +107,7 @@ KINDS = {
             ),
             "character_coverage": Option(1.0, _SENTENCEPIECE["character_coverage"].help, highest=1),
         },
+        by_line=True,
     ),
 }
 

@@ -67,7 +67,7 @@ def train(
         reading.setdefault("field", kind_named(kind).field)
     texts = corpus if isinstance(corpus, Remainder) else open_corpus(corpus, **reading)
     with nullcontext(progress) if progress else progress_bar("Training") as report:
-        feeder = Feeder(texts.size, report)
+        feeder = Feeder(texts.size, report, kind_named(kind).by_line)
         if kind == "canary":
             tokenizer = train_aggregate(feeder, texts, size, settled)
         elif kind == "micro":

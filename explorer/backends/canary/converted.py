@@ -8,7 +8,8 @@ from typing import Any
 from sentencepiece import SentencePieceProcessor
 
 from explorer.backends.canary.unified import UnifiedCanary
-from explorer.backends.huggingface import HuggingFaceTokenizer, stages
+from explorer.backends.huggingface import stages
+from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
 from explorer.errors import explained
 
 

@@ -13,7 +13,7 @@ from explorer.corpus.reading.options import Reading
 from explorer.corpus.reading.sources import Corpus, Source, group_of
 from explorer.text import Ints
 
-BATCH_CHARACTERS = 4 * limits.MB
+BATCH_CHARACTERS = 2 * limits.MB  # Larger batches leave more freed memory unreturned.
 _BATCH_DOCUMENTS = 100_000
 # A key is a source's number times this, plus the document's number. The remainder of 389 starts
 # each source in another bootstrap bucket.

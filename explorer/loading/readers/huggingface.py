@@ -7,7 +7,8 @@ from typing import Any
 import tokenizers
 
 from explorer.backends.canary import markers
-from explorer.backends.huggingface import HuggingFaceTokenizer, presets
+from explorer.backends.huggingface import presets
+from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import special_names, token_name
 from explorer.loading.files import File
