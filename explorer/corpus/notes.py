@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
@@ -65,6 +67,9 @@ def notes(report: Report) -> Iterator[str]:
         yield f"Left out as hidden or not text: {listed(corpus['left_out'])}."
     if empty := [group for group in corpus["groups"] if group not in tallies.text]:
         yield f"Left out for having no documents: {listed(empty)}."
+    spellings = Counter(map(_bare, report.groups))
+    if alike := [group for group in report.groups if spellings[_bare(group)] > 1]:
+        yield f"Kept apart, though their names differ only in case or form: {listed(alike)}."
     yield from _on_premiums(report)
     texts = tallies.text.items()
     if few := [group for group, text in texts if (text.documents > 0).sum() < FEWEST_DOCUMENTS]:
@@ -86,6 +91,10 @@ def notes(report: Report) -> Iterator[str]:
         )
     for name, cause in tallies.distrusted.items():
         yield f"{name} was measured again with its own library: {cause.strip().rstrip('.')}."
+
+
+def _bare(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _on_premiums(report: Report) -> Iterator[str]:

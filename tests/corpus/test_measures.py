@@ -241,3 +241,8 @@ def test_a_numeric_table_holds_the_written_ones_figures():
     assert written["Tokens"] == f"{numeric['Tokens']:,}"
     assert written["× the best"] == f"{numeric['× the best']:.2f}{numeric['× the best, 95%']}"
     assert (written["Round trip"], numeric["Round trip"]) == ("100%", 100)
+
+
+def test_groups_that_look_alike_are_pointed_out():
+    report = explorer.measure({"en": ["a"], "de": ["b"], "EN": ["c"]}, "bytes")
+    assert any(note.endswith("case or form: en, EN.") for note in report.notes)

@@ -190,3 +190,16 @@ def test_a_list_reads_as_a_generator_does(odd):
     assert list(documents(texts)) == list(documents(iter(texts)))
     with pytest.raises(ExplorerError, match="item 10,004"):
         list(documents([*texts, 5]))
+
+
+@pytest.mark.parametrize("layout", ["[\n%s,\n\n%s\n]\n", "\ufeff\r\n[%s,\r\n%s]", "[%s, %s]"])
+def test_a_json_list_reads_as_json_lines_do(layout):
+    records = tuple(json.dumps({"text": text}) for text in ("One\n", "Two"))
+    assert list(documents(Upload("a.json", (layout % records).encode()))) == ["One\n", "Two"]
+
+
+def test_a_faulty_json_list_names_the_place():
+    with pytest.raises(ExplorerError, match="line 4 column 9"):
+        list(documents(Upload("a.json", b'\n[\n\n{"text" 1}]')))
+    with pytest.raises(ExplorerError, match="record 2: there is no field"):
+        list(documents(Upload("a.json", b'[\n{"text": "a"},\n{"other": 1}]')))

@@ -1,9 +1,9 @@
-"""JSON Lines, CSV, TSV and Parquet as numbered records."""
+"""JSON, JSON Lines, CSV, TSV and Parquet as numbered records."""
 
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -24,23 +24,39 @@ def read_table(stream: Stream, kind: str, reading: Reading) -> Iterator[Chunk]:
     name = stream.file.name
     if kind == "parquet":
         return read_records(_parquet(stream, reading), f"{name}, row", reading)
-    records = _json_lines(stream) if kind == "jsonl" else _separated(stream, kind, reading)
-    return read_records(records, f"{name}, line", reading)
+    if kind != "jsonl":
+        return read_records(_separated(stream, kind, reading), f"{name}, line", reading)
+    lines = (each for each in numbered_lines(stream) if each[1].strip())
+    head = list(islice(lines, 1))
+    if head and (first := head[0][1].strip())[0] == "[" and first[-1] != "]":
+        return read_records(_json_list(name, chain(head, lines)), f"{name}, record", reading)
+    return read_records(_json_lines(name, chain(head, lines)), f"{name}, line", reading)
 
 
-def _json_lines(stream: Stream) -> Records:
-    for number, line in numbered_lines(stream):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                cause = getattr(error, "msg", "too large or too deeply nested")
-                raise ExplorerError(
-                    f"{stream.file.name}, line {number:,}: this is not one whole JSON value "
-                    f"({cause}). Write one record a line, or read the file as text."
-                ) from error
-            for item in record if isinstance(record, list) else [record]:
-                yield number, item
+def _json_list(name: str, lines: Iterable[tuple[int, str]]) -> Records:
+    """One list over many lines, as `json.dump` with an indent writes it. It is read whole."""
+    text, reached = io.StringIO(), 1
+    for number, line in lines:
+        text.write("\n" * (number - reached) + line)  # So that an error names the true line.
+        reached = number
+        remedy = "Write one record a line, which has no limit."
+        limits.check(text.tell(), limits.DOCUMENT_BYTES, name, "characters or more", remedy)
+    with explained(f"{name} is not one whole JSON list", "Mend it, or read the file as text."):
+        return enumerate(json.loads(text.getvalue()), 1)
+
+
+def _json_lines(name: str, lines: Iterable[tuple[int, str]]) -> Records:
+    for number, line in lines:
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too large or too deeply nested")
+            raise ExplorerError(
+                f"{name}, line {number:,}: this is not one whole JSON value "
+                f"({cause}). Write one record a line, or read the file as text."
+            ) from error
+        for item in record if isinstance(record, list) else [record]:
+            yield number, item
 
 
 def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
