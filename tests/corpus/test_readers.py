@@ -132,7 +132,7 @@ def test_quotes_can_be_text():
         ("a.jsonl", '{"text": "a"}\n{"body": "b"}\n', "line 2: there is no field 'text'"),
         ("a.jsonl", '{"text": ["a"]}', r"is a list.*text\[\]"),
         ("a.jsonl", '{"text": 1}', "is int, not text"),
-        ("a.jsonl", "[" * 100_000, "too deeply nested"),
+        ("a.jsonl", '{"a":' * 100_000, "too deeply nested"),
         ("a.parquet", "not parquet", "Could not read a.parquet as Parquet"),
         ("a.txt.gz", gzip.compress(b"abc" * 100)[:-9], "Could not read a.txt.gz"),
     ],
