@@ -20,4 +20,4 @@ with errors_shown():
     result.collect(wanted)
 tabs = {result.TAB: result.draw, "Sweep over sizes": sizes.draw}
 lines = draw_tabs(tabs, result.TABS, wanted, selection.tokenizers())
-page.python(lambda: lines or "# Choose a corpus first.")
+page.python(lambda: lines or "# Choose a corpus first.", without=result.made_by(lines))

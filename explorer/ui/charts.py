@@ -16,9 +16,9 @@ def clicked(event: Any) -> dict[str, Any] | None:
     return next(iter(event["selection"].get(PICK) or []), None)
 
 
-def show_chart(chart: Any, key: str, **options: Any) -> Any:
+def show_chart(chart: Any, key: str, file_name: str | None = None, **options: Any) -> Any:
     """Draw an Altair chart from `views`, with its downloads. The options are `st.altair_chart`'s."""
-    name = re.sub(r"\W+", "-", key, flags=re.ASCII)[:60]
+    name = re.sub(r"\W+", "-", file_name or key, flags=re.ASCII)[:60]
     with st.container(gap=None, key=f"te-chart-{key}"):
         event = st.altair_chart(chart, key=key, **options)
         with st.container(horizontal=True, horizontal_alignment="right", key=f"te-files-{key}"):

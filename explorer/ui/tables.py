@@ -40,7 +40,11 @@ def _headed(frame: pd.DataFrame, config: Mapping[str, Any]) -> dict[str, Any]:
 
     def headed(name: str) -> Any:
         own = config.get(name, {})
-        if not isinstance(own, dict) or own.get("label"):
+        if (
+            not isinstance(own, dict)
+            or own.get("label")
+            or not name.replace(" ", "").isidentifier()
+        ):
             return own
         return own | {"label": name[:1].upper() + name[1:].replace("_", " ")}
 

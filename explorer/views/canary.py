@@ -90,7 +90,7 @@ def id_range_chart(tokenizer: CanaryTokenizer) -> alt.LayerChart:
         alt.Chart(data)
         .mark_bar(height=18, minBandSize=2)
         .encode(
-            x=alt.X("first:Q", title="Id", scale=scale),
+            x=alt.X("first:Q", title="Id", scale=scale).axis(tickCount=8),
             x2="end:Q",
             y=y,
             color=alt.Color("holds:N", scale=shades, legend=legend),

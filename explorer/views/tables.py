@@ -47,6 +47,7 @@ def values(column: pd.Series) -> list[Any]:
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """For spreadsheets. A text that would be misread gets `'` in front; bytes are in hex."""
+    import pandas as pd
     import pyarrow as pa
     import pyarrow.csv
 
@@ -58,6 +59,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
         return "'" + text if _MISREAD.fullmatch(text) else text
 
     def cells(column: pd.Series) -> pa.Array:
+        column = pd.Series(pd.array(values(column))) if column.dtype == object else column
         if column.dtype.kind in "iuf":
             return pa.array(column)
         codes, texts = column.astype("category" if column.dtype == bool else "str").factorize()
@@ -100,13 +102,17 @@ def _plain(value: Any) -> Any:
 
 
 def _map_objects(frame: pd.DataFrame, change: Callable[[Any], Any]) -> pd.DataFrame:
+    import pandas as pd
+
     frame = frame.copy()
     for name, column in frame.items():
         if column.dtype != object:
             continue
-        values = column.tolist()
-        if values and set(map(type, values)) <= {str, bytes}:  # Tokens repeat themselves.
-            frame[name] = list(map(cache(change), values))
+        cells = values(column)
+        if cells and set(map(type, cells)) <= {str, bytes}:  # Tokens repeat themselves.
+            frame[name] = list(map(cache(change), cells))
         else:
-            frame[name] = column.astype(object).map(change, "ignore")
+            # Not `map`, which would make floats of whole numbers that have a gap among them.
+            changed = [None if value is None else change(value) for value in cells]
+            frame[name] = pd.Series(changed, frame.index, object)
     return frame

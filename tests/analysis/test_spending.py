@@ -39,9 +39,15 @@ def test_every_token_and_character_is_counted_once(text):
 
 def test_the_widest_gap_in_words():
     compared = explorer.compare("12 안녕", {"one": "bytes", "same": "bytes"})
-    assert widest_gap(by_script(compared)) is None
+    assert widest_gap(compared, by_script(compared)) is None
     whole = explorer.load("bytes").with_added_tokens(["안녕", "12"])
     compared = explorer.compare("12 안녕", {"whole": whole, "plain": "bytes"})
-    assert widest_gap(by_script(compared)) == (
+    assert widest_gap(compared, by_script(compared)) == (
         "plain needs 3.00× the tokens of whole, 6 more. The widest gaps: Hangul +5, Digits +1."
     )
+
+
+def test_a_tokenizer_that_loses_text_is_never_the_cheapest():
+    compared = explorer.compare("🦉🦉🦉 bridge", ["demo-wordpiece", "bytes", "demo-byte-bpe"])
+    said = widest_gap(compared, by_script(compared))
+    assert said.startswith("Of those that lose no text, bytes needs") and "of demo-byte-bpe" in said

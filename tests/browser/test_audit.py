@@ -96,5 +96,10 @@ def test_an_example_brings_its_tokenizers(visit):
 @pytest.mark.hub
 def test_a_cell_chooses_its_tokenizer_whose_check_may_have_two_findings(visit):
     page = visit("audit", ["demo-ctrl", "sentence-transformers/all-MiniLM-L6-v2"])
-    page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last.click(force=True)
-    expect(page.get_by_text("The file stores")).to_have_count(2)
+    for _ in range(2):
+        page.wait_for_timeout(500)  # The chart is drawn after the script has ended.
+        page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last.click(force=True)
+        expect(page.get_by_text("The file stores")).to_have_count(2)
+        settle(page)
+        pick(page, "Findings for", "demo-ctrl")
+        expect(page.get_by_text("The file stores")).to_have_count(0)

@@ -87,8 +87,7 @@ def test_what_is_copied_gives_the_same_ids_and_a_link_restores_them(visit):
     ids, row, python = code.all_text_contents()
     expect_ids(page, *(ids := json.loads(ids)))
     assert explorer.encode_manifest_row("demo-canary", json.loads(row)).input_ids == ids
-    code.first.hover()
-    page.get_by_role("button", name="Copy to clipboard").first.click()
+    page.get_by_role("button", name="Copy to clipboard").first.press("Enter")
     assert json.loads(page.evaluate("navigator.clipboard.readText()")) == ids
     exec(python, names := {})
     assert names["prompt"].input_ids == ids

@@ -90,8 +90,13 @@ def test_a_chat_file_offers_its_fields_and_goes_on_to_train(page, tmp_path):
     expect(page.get_by_text("A document is a value of 'messages[].content'")).to_be_visible()
 
     page.get_by_role("link", name="Train").click()
+    settle(page)
     page.get_by_role("button", name="Use your text from Corpus").click()
     expect(page.get_by_text("Uploaded earlier: chat.jsonl")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Train").click()
     expect(page.locator(".te-success")).to_contain_text("Trained byte-bpe on 27 documents")
+    settle(page)
+    page.get_by_role("button", name="Python").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("field='messages[].content'")
+    expect(page.get_by_test_id("stCode")).not_to_contain_text(".zip")

@@ -74,3 +74,13 @@ def test_with_no_network_it_opens_on_built_in_tokenizers(visit, tmp_path, networ
             settle(page)
             expect(names(page)).to_have_text(catalogue.OFFLINE_DEFAULTS)
             expect(page.get_by_role("note")).to_contain_text("cannot be reached")
+
+
+def test_the_keyboard_opens_and_closes_a_narrow_windows_sidebar(visit):
+    page = visit(width=700)
+    remove = page.get_by_role("button", name="Remove demo-wordpiece")
+    expect(remove).to_be_hidden()
+    page.get_by_test_id("stExpandSidebarButton").press("Enter")
+    expect(remove).to_be_visible()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").press("Enter")
+    expect(remove).to_be_hidden()

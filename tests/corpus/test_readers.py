@@ -203,3 +203,14 @@ def test_a_faulty_json_list_names_the_place():
         list(documents(Upload("a.json", b'\n[\n\n{"text" 1}]')))
     with pytest.raises(ExplorerError, match="record 2: there is no field"):
         list(documents(Upload("a.json", b'[\n{"text": "a"},\n{"other": 1}]')))
+
+
+def test_the_fields_on_offer_hold_text_and_the_longest_comes_first():
+    chat = pd.DataFrame([{"id": 1, "lang": "en", "messages": [{"content": "Good morning"}]}])
+    for upload, fields in (
+        (Upload("a.csv", b"id,lang,sentence\n\n1,en,Good morning"), ["sentence", "lang", "id"]),
+        (Upload("a.parquet", chat.to_parquet()), ["messages[].content", "lang"]),
+    ):
+        with pytest.raises(ExplorerError) as refusal:
+            list(documents(upload))
+        assert refusal.value.fields == fields

@@ -51,3 +51,9 @@ def test_json_of_many_rows_and_of_none():
     frame = pd.DataFrame({"id": range(10_001), "ids": [[1], None] * 5000 + [[2**53 + 1]]})
     assert json.loads(tables.to_json(frame)) == frame.to_dict("records")
     assert tables.to_json(frame[:0]) == b"[]"
+
+
+def test_whole_numbers_with_a_gap_stay_whole():
+    frame = pd.DataFrame({"n": [-(2**53) - 1, None]}, dtype=object)
+    assert json.loads(tables.to_json(frame)) == [{"n": -(2**53) - 1}, {"n": None}]
+    assert tables.to_csv(frame).split()[1] == b"-9007199254740993"

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from explorer import limits
@@ -114,7 +114,9 @@ def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[in
             if column_of(cut[2], reading.field) is not None:
                 return cut
         first = first or (cuts[0] if line.strip() else None)
-    raise no_such_field(reading.field, first[2] if first else [])
+    above, mark, names = first or (0, ",", [])
+    example = next(filter(None, csv.reader(head[above + 1 :], delimiter=mark)), [])
+    raise no_such_field(reading.field, dict(zip(names, chain(example, repeat("")), strict=False)))
 
 
 def _columns(names: list[str], reading: Reading) -> Iterator[str]:
@@ -132,14 +134,17 @@ def _parquet(stream: Stream, reading: Reading) -> Records:
         table = pyarrow.parquet.ParquetFile(
             stream.unpacked, buffer_size=limits.MB, pre_buffer=False
         )
+        uploaded = isinstance(stream.file.content, Upload)
+        if uploaded:
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            check_upload_size(sum(group.total_byte_size for group in groups), name)
+        names = table.schema_arrow.names
         try:
-            columns = list(set(_columns(table.schema_arrow.names, reading)))
+            if table.metadata.num_rows and column_of(names, reading.field) is None:
+                raise no_such_field(reading.field, next(table.iter_batches(1)).to_pylist()[0])
+            columns = list(set(_columns(names, reading)))
         except Unreadable as error:
             raise error.at(name) from None
-    uploaded = isinstance(stream.file.content, Upload)
-    if uploaded:
-        groups = map(table.metadata.row_group, range(table.num_row_groups))
-        check_upload_size(sum(group.total_byte_size for group in groups), name)
     batches = table.iter_batches(_PARQUET_ROWS, columns=columns, use_threads=False)
     while True:
         with explained(f"Could not read {name} from row {number:,}", "Check that it is whole."):

@@ -23,13 +23,16 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
     audits = _audits(tokenizers)
 
+    # A chart hears no second click on its chosen cell, so another choice brings a new chart.
+    key = f"{_GRID}.{st.session_state.get('audit.of')}"
+
     def choose_clicked() -> None:
-        if cell := clicked(st.session_state[_GRID]):
+        if cell := clicked(st.session_state[key]):
             st.session_state["audit.of"] = audits[cell["column"]].name
 
     if len(audits) > 1:
         chart = last_result(_GRID, tuple(audits), lambda: audits_chart(audits))
-        show_chart(chart, _GRID, on_select=choose_clicked, width="stretch")
+        show_chart(chart, key, file_name="audit", on_select=choose_clicked, width="stretch")
     gravest = audits.index(max(audits, key=_gravity))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         index = choose_tokenizer("Findings for", [a.name for a in audits], "audit.of", gravest)

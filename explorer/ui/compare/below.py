@@ -27,7 +27,7 @@ def draw() -> None:
     if not any(map(len, compared.tokenizations.values())):
         return
     with st.container():  # Always there, so that what follows keeps its place.
-        if answer := widest_gap(_scripts(compared)):
+        if answer := widest_gap(compared, _scripts(compared)):
             plain(answer)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.caption(

@@ -57,7 +57,7 @@ def pick_corpus(prefix: str, field: str = Reading.field) -> Picked | None:
     with row:
         kind = segmented("Corpus", kinds, f"{prefix}.source", label_visibility="collapsed")
     if kind == "Sample":
-        _offer_other_pages(prefix, row)
+        _offer_other_pages(prefix, row, field)
         row.caption(
             "A model-written demo: 16 sentences in 13 languages, and some code. "
             "What holds for it may not hold for your text."
@@ -72,13 +72,14 @@ def _field_key(prefix: str, field: str) -> str:
     return f"{prefix}.field" + f".{field}" * (field != Reading.field)
 
 
-def _offer_other_pages(prefix: str, row: Any) -> None:
+def _offer_other_pages(prefix: str, row: Any, field: str) -> None:
     """Corpus and Train each keep their own corpus, and can take the other's."""
     state, other = st.session_state, "train" if prefix == "corpus" else "corpus"
     kind = state.get(f"{other}.source")
     if kind in _HELD and state.get(f"{other}.{_HELD[kind]}"):
-        keys = ("source", *_HELD.values(), *asdict(Reading()))
+        keys = {"source", *_HELD.values(), *asdict(Reading())} - {"field"}
         values = {f"{prefix}.{k}": state[f"{other}.{k}"] for k in keys if f"{other}.{k}" in state}
+        values[_field_key(prefix, field)] = state.get(f"{other}.field_in_use", field)
         row.button(f"Use your text from {other.title()}", on_click=state.update, args=[values])
 
 
@@ -161,6 +162,7 @@ def _options(prefix: str, row: Any, field: str) -> dict[str, Any]:
                 "Quotes enclose CSV and TSV cells", **kept(f"{prefix}.quotes", True)
             ),
         }
+    st.session_state[f"{prefix}.field_in_use"] = chosen["field"]
     defaults = asdict(Reading())
     return {name: value for name, value in chosen.items() if value != defaults[name]}
 

@@ -30,7 +30,7 @@ def draw_typed(tokenizers: Sequence[Tokenizer]) -> str:
     )
     text = typed or example
     _flag_unswitchable(tokenizers)
-    st.caption("A name is read as a token with `parse_special=True`, and as text without it.")
+    st.caption("A name is read as a token by default, and as text with `parse_special=False`.")
     ways = {
         "as a token": lambda t: t.tokenize(text),
         "as text": lambda t: t.tokenize(text, parse_special=False),

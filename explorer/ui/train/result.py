@@ -76,6 +76,12 @@ def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
     return request.python() if request else ""
 
 
+def made_by(lines: str) -> list[str]:
+    """The name of the tokenizer that these lines train, which they need not load."""
+    trained = st.session_state.get(_RESULT)
+    return [trained.tokenizer.name] if trained and trained.python == lines else []
+
+
 def _run(request: Request, corpus: Any, progress: Progress | None) -> Trained:
     texts, held_out = split(corpus) if request.hold_out else (corpus, {})
     tokenizer = train(texts, request.kind, request.size, progress=progress, **request.options)
