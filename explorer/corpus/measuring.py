@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO, Any
 
+from explorer import memory
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
@@ -85,6 +86,7 @@ def measure(
                 break
             distrusted |= tallies.distrusted
             plan, done = replace(plan, slow=plan.slow.union(distrusted)), 0
+    memory.give_back()
     tallies.distrusted = distrusted
 
     if not tallies.text:

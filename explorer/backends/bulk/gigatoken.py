@@ -19,7 +19,7 @@ _BYTES_BETWEEN_RESTARTS = 80_000_000
 
 
 class GigatokenEngine:
-    """`source` is the content of a `tokenizer.json`, or a rank file with its split's name."""
+    """`source` is a `tokenizer.json` as `shapes.parsed` gives it, or a rank file with its split's name."""
 
     def __init__(self, library: LibraryEngine, source: dict[str, Any] | tuple[bytes, str]) -> None:
         self.name = "gigatoken"
@@ -78,9 +78,9 @@ class GigatokenEngine:
                     for digit in string.digits
                 ]
         model = content["model"] | {"vocab": vocabulary}
-        return json.dumps(
-            content | {"model": model, "added_tokens": matched, "post_processor": None}
-        )
+        rest = {key: value for key, value in content.items() if key not in ("model", "merges")}
+        whole = rest | {"added_tokens": matched, "post_processor": None, "model": model}
+        return json.dumps(whole).removesuffix("}}") + ',"merges":' + content["merges"] + "}}"
 
     def _restart(self) -> None:
         self._bytes_seen = 0

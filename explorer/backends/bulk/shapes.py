@@ -49,10 +49,14 @@ _ENCODINGS = ("r50k_base", "cl100k_base", "o200k_base")
 
 
 def parsed(file: bytes) -> Content:
-    """Of a model that is not BPE only the type matters, which spares reading its vocabulary."""
-    if model := re.search(rb',"model":\{"type":"(Unigram|WordPiece)"', file):
+    """What the library wrote, without the long lists that decide nothing here.
+
+    Of a model that is not BPE only the type is read. BPE's `merges`, which come last, stay as JSON.
+    """
+    if model := re.search(rb',"model":\{"type":"(Unigram|WordPiece|WordLevel)"', file):
         return json.loads(file[: model.end()] + b"}}")
-    return json.loads(file)
+    head, _, merges = file.partition(b',"merges":[')
+    return json.loads(head + b"}}") | {"merges": "[" + merges.decode().removesuffix("}}")}
 
 
 def suits_gigatoken(content: Content) -> bool:
