@@ -2,7 +2,8 @@
 
 import string
 import sys
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from itertools import count
 from typing import Any, Literal
 
@@ -22,7 +23,7 @@ Cut = Literal["before punctuation", "before whitespace", "before a space", "arou
 
 _SEPARATOR = "\ufdd0"  # A noncharacter.
 _WORDS_A_CALL = 200
-_NEW_WORDS_AT_ONCE = 20_000
+_NEW_WORDS_AT_ONCE = 5_000
 _IS_GAP = np.zeros(256, bool)
 _IS_GAP[list(f" \n{string.punctuation}".encode())] = True
 _KEPT_WORDS = 1_000_000
@@ -43,6 +44,7 @@ class WordEngine:
         self._ids = self._lost = no_values(0)
         self._uses = np.zeros(0, np.int64)
         self._batches = count(1)
+        self._pool = ThreadPoolExecutor(2)  # Its threads end when the engine is dropped.
 
     def encode(self, texts: Texts) -> Encoded:
         words, starts, firsts = self._split(texts)
@@ -82,7 +84,10 @@ class WordEngine:
         """Each word's row in the tables, which gain the words that are new."""
         coded = words.dictionary_encode()
         # The known words are sought among the batch's, whose hash table is far the smaller.
-        places = pc.index_in(self._words, value_set=coded.dictionary)
+        middle = len(self._words) // 2
+        halves = self._words[:middle], self._words[middle:]
+        seek = partial(pc.index_in, value_set=coded.dictionary)
+        places = pa.concat_arrays(list(self._pool.map(seek, halves)))
         rows = np.full(len(coded.dictionary), -1)
         rows[_as_numpy(places.drop_null())] = _as_numpy(pc.indices_nonzero(places.is_valid()))
         new = np.flatnonzero(rows < 0)
@@ -94,11 +99,13 @@ class WordEngine:
 
     def _learn(self, new: pa.Array) -> None:
         ids, lost = [self._ids], [self._lost]
-        # The library takes some hundred bytes a token, so many new words go in parts.
-        for first in range(0, len(new), _NEW_WORDS_AT_ONCE):
-            part = new[first : first + _NEW_WORDS_AT_ONCE].to_pylist()
-            ids.append(self._ids_of(part))
-            lost.append(self._library.lost(Texts(part), ids[-1], are_words=True))
+        # The library takes some hundred bytes a token, so many new words go in parts. With two
+        # under way, it works on one while Python takes in the other.
+        starts = range(0, len(new), _NEW_WORDS_AT_ONCE)
+        parts = [new[first : first + _NEW_WORDS_AT_ONCE].to_pylist() for first in starts]
+        for part, found in zip(parts, self._pool.map(self._ids_of, parts), strict=True):
+            ids.append(found)
+            lost.append(self._library.lost(Texts(part), found, are_words=True))
         self._words = pa.concat_arrays([self._words, new])
         self._ids, self._lost = Rows.stacked(ids), Rows.stacked(lost)
         self._uses = np.pad(self._uses, (0, len(new)))
