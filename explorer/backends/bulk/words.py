@@ -4,7 +4,6 @@ import string
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from itertools import count
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from explorer import memory
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.text import Ints, Mask, code_points
@@ -28,7 +26,6 @@ _IS_GAP = np.zeros(256, bool)
 _IS_GAP[list(f" \n{string.punctuation}".encode())] = True
 _KEPT_WORDS = 1_000_000
 _KEPT_BYTES = 20_000_000
-_BATCHES_BETWEEN_TRIMS = 5
 
 
 class WordEngine:
@@ -43,7 +40,6 @@ class WordEngine:
         self._words = _as_arrow(Texts([]).utf8)
         self._ids = self._lost = no_values(0)
         self._uses = np.zeros(0, np.int64)
-        self._batches = count(1)
         self._pool = ThreadPoolExecutor(2)  # Its threads end when the engine is dropped.
 
     def encode(self, texts: Texts) -> Encoded:
@@ -52,7 +48,7 @@ class WordEngine:
         ids, lost = self._ids.take(rows), self._lost.take(rows)
         in_text = starts - np.repeat(texts.utf8.bounds[:-1], np.diff(firsts))
         offsets = lost.values + np.repeat(in_text, lost.lengths)
-        self._shrink()
+        self._forget_rare_words()
         return Encoded(Rows(ids.values, ids.bounds[firsts]), Rows(offsets, lost.bounds[firsts]))
 
     def _split(self, texts: Texts) -> tuple[pa.Array, Ints, Ints]:
@@ -126,16 +122,11 @@ class WordEngine:
         rows = np.flatnonzero(named)
         return found.replaced(rows, self._library.ids([words[row] for row in rows]))
 
-    def _shrink(self) -> None:
-        """Forget the rarer half of the words when there are too many."""
+    def _forget_rare_words(self) -> None:
         while len(self._words) > _KEPT_WORDS or self._words.nbytes > _KEPT_BYTES:
             kept = np.argsort(-self._uses, kind="stable")[: len(self._words) // 2]
             self._words, self._uses = self._words.take(_numbers(kept)), self._uses[kept] // 2
             self._ids, self._lost = self._ids.take(kept), self._lost.take(kept)
-        # The tables grow a little with each batch, so what they leave behind is seldom used again.
-        if next(self._batches) % _BATCHES_BETWEEN_TRIMS == 0:
-            pa.default_memory_pool().release_unused()
-            memory.give_back()
 
 
 def _solid_bytes(texts: Texts) -> Mask:

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from explorer import limits
+from explorer import limits, memory
 from explorer.backends.bulk import BulkEncoder, EngineFailed
 from explorer.corpus.tallying.batches import Batch, Run, bundled
 from explorer.corpus.tallying.close import look_closely
@@ -21,6 +21,7 @@ from explorer.tokenizer import Tokenizer
 FAST_FROM_BYTES = 250_000
 """Below this, setting up a fast engine takes longer than it saves."""
 _CHECKED_BYTES = 100_000
+_BATCHES_BETWEEN_TRIMS = 10
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def scan(
                 work.result()
             advance(pending)
 
-        for batch in map(Batch, bundled(runs)):
+        for number, batch in enumerate(map(Batch, bundled(runs)), 1):
             _check_groups(len(tallies.text.keys() | batch.groups))
             tallies.blanks += batch.blanks
             if batch.groups:
@@ -82,6 +83,8 @@ def scan(
             wait()
             if tallies.distrusted or len(tallies.failures) == len(counters):
                 return tallies
+            if number % _BATCHES_BETWEEN_TRIMS == 0:
+                memory.give_back()
             busy = [pool.submit(counter.count, batch) for counter in counters if batch.groups]
             pending = batch.progress
         wait()
