@@ -1,5 +1,7 @@
 """Train a tokenizer on your own text, and compare it at once."""
 
+import streamlit as st
+
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown
 from explorer.ui.page import Page
@@ -16,7 +18,7 @@ if (
     with errors_shown():
         result.start(wanted)
 
-with errors_shown():
+with st.container(), errors_shown():  # Always there, so that the tabs keep their place.
     result.collect(wanted)
 tabs = {result.TAB: result.draw, "Sweep over sizes": sizes.draw}
 lines = draw_tabs(tabs, result.TABS, wanted, selection.tokenizers())
