@@ -48,7 +48,8 @@ def train(
     >>> train(["low lower lowest"] * 2, vocab_size=258).tokenize("slow").pieces
     ['s', 'low']
     """
-    size = check_size(kind_named(kind).vocab_size if vocab_size is None else vocab_size)
+    recipe = kind_named(kind)
+    size = check_size(recipe.vocab_size if vocab_size is None else vocab_size)
     reading = take_reading(options)
     settled = settle_options(kind, options)
     folder = None if save_dir is None else as_path(save_dir)
@@ -64,10 +65,10 @@ def train(
         check_free(folder, overwrite)  # Before the work, so that none of it is lost.
 
     if not isinstance(corpus, Corpus):
-        reading.setdefault("field", kind_named(kind).field)
+        reading.setdefault("field", recipe.field)
     texts = corpus if isinstance(corpus, Remainder) else open_corpus(corpus, **reading)
     with nullcontext(progress) if progress else progress_bar("Training") as report:
-        feeder = Feeder(texts.size, report, kind_named(kind).by_line)
+        feeder = Feeder(texts.size, report, recipe.by_line)
         if kind == "canary":
             tokenizer = train_aggregate(feeder, texts, size, settled)
         elif kind == "micro":

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.ui.state import kept, remembered
+from explorer.ui.state import kept_choice
 from explorer.views.palette import short_labels
 
 
@@ -13,8 +13,6 @@ def choose_tokenizer(
     label: str, names: Sequence[str], key: str, first: int = 0, **looks: Any
 ) -> int:
     """Gives its place in `names`. A choice that has left the selection goes back to `first`."""
-    if remembered(key, names[first]) not in names:
-        st.session_state[key] = names[first]
-    looks |= kept(key, names[first])
+    looks |= kept_choice(key, names, first)
     chosen: str = st.selectbox(label, names, format_func=short_labels(names).__getitem__, **looks)
     return names.index(chosen)

@@ -20,11 +20,16 @@ def kept(key: str, default: Any) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
+def kept_choice(key: str, options: Sequence[Any], first: int = 0) -> dict[str, Any]:
+    """`kept`, for one of some options. A stale or linked value that is none of them is dropped."""
+    if remembered(key, options[first]) not in options:
+        st.session_state[key] = options[first]
+    return kept(key, options[first])
+
+
 def segmented(label: str, options: Sequence[T], key: str, **looks: Any) -> T:
-    """A kept choice of exactly one option. A stale or linked value that is none of them is dropped."""
-    if remembered(key, options[0]) not in options:
-        st.session_state[key] = options[0]
-    looks = {"required": True, **looks, **kept(key, options[0])}
+    """A kept choice of exactly one option."""
+    looks = {"required": True, **looks, **kept_choice(key, options)}
     return st.segmented_control(label, options, **looks)
 
 

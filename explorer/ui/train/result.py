@@ -137,15 +137,19 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     downloads(report.to_frame, "held-out", "train.table_file")
 
 
-def _excerpt(trained: Trained, report: Report) -> str:
-    """Some lines of the groups in which it does best, middling and worst against the others."""
+def _telling_groups(ours: Tokenizer, report: Report) -> list[str]:
+    """Those in which it does best, middling and worst against the others."""
+    if isinstance(ours, CanaryTokenizer):  # It cuts plain text in its first language.
+        return report.groups[:1]
     tokens = report.to_frame().pivot(index="group", columns="tokenizer", values="tokens")
-    shares = tokens.get(trained.tokenizer.name, 1) / tokens.sum(axis=1)
+    shares = tokens.get(ours.name, 1) / tokens.sum(axis=1)
     order = shares.sort_values(kind="stable").index
-    names = sorted({order[0], order[len(order) // 2], order[-1]}, key=report.groups.index)
-    if isinstance(trained.tokenizer, CanaryTokenizer):  # It cuts plain text in its first language.
-        names = report.groups[:1]
-    groups = [trained.held_out[name] for name in names]
+    return sorted({order[0], order[len(order) // 2], order[-1]}, key=report.groups.index)
+
+
+def _excerpt(trained: Trained, report: Report) -> str:
+    """Some lines of a few groups."""
+    groups = [trained.held_out[name] for name in _telling_groups(trained.tokenizer, report)]
     room = _EXCERPT_CHARACTERS // len(groups)
     starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
     return "\n".join(s if len(s) < room else s[:room].rsplit("\n", 1)[0] for s in starts)
