@@ -7,7 +7,7 @@ from typing import Any, ParamSpec
 from explorer.analysis.auditing import audit
 from explorer.analysis.overlapping import Overlap
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load, load_all
+from explorer.loading import Spec, Specs, load, load_all
 from explorer.prompts.canary.formats import load_canary
 from explorer.views import canary, canary_manifest, comparison, corpus, training, vocabulary
 from explorer.views.audit import audits_chart
@@ -53,18 +53,18 @@ sweep = _sized(training.sweep_chart)
 
 
 @_sized
-def overlap(tokenizers: Spec, measure: str = "jaccard") -> Any:
+def overlap(tokenizers: Specs, measure: str = "jaccard") -> Any:
     """A heat map of `jaccard` or `containment`."""
     return heat_map(Overlap(tokenizers), measure)
 
 
 @_sized
-def intersections(tokenizers: Spec) -> Any:
+def intersections(tokenizers: Specs) -> Any:
     return intersections_chart(Overlap(tokenizers))
 
 
 @_sized
-def audits(tokenizers: Spec) -> Any:
+def audits(tokenizers: Specs) -> Any:
     return audits_chart(list(map(audit, load_all(tokenizers))))
 
 

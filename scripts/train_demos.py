@@ -9,12 +9,12 @@ import tokenizers
 
 import explorer
 from explorer.backends.ctrl import CONTINUES, WORD_END
+from explorer.core.saving import json_file
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import sample
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 from explorer.loading.files import File
 from explorer.loading.readers.tiktoken import LINGUA_PATTERN
-from explorer.saving import json_file
-from explorer.tokenizer import Tokenizer
 from explorer.training.canary import default_names
 
 SIZE = 3000

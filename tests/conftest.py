@@ -1,9 +1,10 @@
-"""Tests marked `hub` need the network, `openai` the rank files, and `flores` FLORES-200.
+"""Tests marked `hub` need the network, `openai` the rank files, and so on: see `NEEDS`.
 
 Without them they skip. With EXPLORER_REQUIRE_ALL set, any skip is a failure.
 """
 
 import os
+import shutil
 from functools import cache
 
 import pytest
@@ -31,10 +32,22 @@ def unavailable(spec):
         return str(error)
 
 
+def unset(variable, what):
+    return variable not in os.environ and f"{variable} does not name {what}."
+
+
+def off_path(program):
+    return not shutil.which(program) and f"{program} is not on PATH."
+
+
 NEEDS = {
     "hub": lambda: unavailable("google-bert/bert-base-uncased"),
     "openai": lambda: unavailable("r50k_base"),
-    "flores": lambda: "FLORES_DIR" not in os.environ and "FLORES_DIR does not name FLORES-200.",
+    "flores": lambda: unset("FLORES_DIR", "FLORES-200"),
+    "gguf": lambda: unset("GGUF_DIR", "llama.cpp's vocabulary test files"),
+    "morphscore": lambda: unset("MORPHSCORE_DIR", "MorphScore's data"),
+    "llama_cpp": lambda: off_path("llama-tokenize"),
+    "latex": lambda: off_path("pdflatex"),
 }
 
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer.text import WHITESPACE
+from explorer.support.text import WHITESPACE
 from tests.families import FAMILIES, LINES, family, texts
 
 pytestmark = pytest.mark.parametrize("name", FAMILIES)

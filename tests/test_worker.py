@@ -4,7 +4,7 @@ import time
 import pytest
 
 from explorer import ExplorerError
-from explorer.worker import Worker, fed, report
+from explorer.support.worker import Worker, fed, report
 
 
 def add_up():

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.text import Ints, Mask
-from explorer.tokenization import Tokenization
+from explorer.core.tokenization import Tokenization
+from explorer.support.text import Ints, Mask
 
 
 class Alignment(NamedTuple):

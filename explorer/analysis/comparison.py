@@ -14,12 +14,12 @@ import numpy as np
 
 from explorer import limits
 from explorer.analysis.alignment import Alignment, align
-from explorer.display import LiveDrawable
+from explorer.core.display import LiveDrawable
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load_all
-from explorer.text import clean
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
+from explorer.loading import Specs, load_all
+from explorer.support.text import clean
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ _COLUMNS = ("pieces", "ids", "substrings", "kinds")
 _OPTIONS = list(inspect.signature(Tokenizer.tokenize).parameters)[2:]
 
 
-def compare(text: str, tokenizers: Spec, **options: Any) -> Comparison:
+def compare(text: str, tokenizers: Specs, **options: Any) -> Comparison:
     """Cut one text with several tokenizers. The options are those of `Tokenizer.encode`.
 
     >>> compare("né", ["bytes"]).to_frame()["tokens"].tolist()

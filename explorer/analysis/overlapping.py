@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.analysis.vocabulary_table import SPECIAL, entries, table_of
-from explorer.display import Drawable
+from explorer.core.display import Drawable
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load_all
+from explorer.loading import Spec, Specs, load_all
 
 _PAIR_COLUMNS = ["a", "b", "shared", "jaccard", "a_in_b", "b_in_a", "a_size", "b_size"]
 
 
-def overlap(tokenizers: Spec, *, ignore_space: bool = False) -> pd.DataFrame:
+def overlap(tokenizers: Specs, *, ignore_space: bool = False) -> pd.DataFrame:
     """A row a pair: `shared` byte strings, `jaccard`, and the share of each that the other has.
 
     It counts distinct byte strings, without special tokens. CTRL marks word ends, not starts, so
@@ -32,7 +32,7 @@ class Overlap(Drawable):
 
     drawn_by = "overlap"
 
-    def __init__(self, tokenizers: Spec, *, ignore_space: bool = False) -> None:
+    def __init__(self, tokenizers: Specs, *, ignore_space: bool = False) -> None:
         self.tokenizers = load_all(tokenizers)
         self.names = [tokenizer.name for tokenizer in self.tokenizers]
         tables = list(map(table_of, self.tokenizers))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from explorer.assets import ASSETS
-from explorer.text import WHITESPACE, is_utf8
+from explorer.support.text import WHITESPACE, is_utf8
 
 NAMED = {
     "plain words": "the old bridge",

@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from explorer import assets
-from explorer.text import code_points
+from explorer.support.text import code_points
 
 COMMON, MIXED = "Common", "Mixed"
 _NAMES = assets.read("scripts.txt").split()

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from explorer import limits
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.vocabulary import AddedToken
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load, load_all
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
-from explorer.vocabulary import AddedToken
+from explorer.loading import Spec, Specs, load, load_all
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +30,7 @@ ROLES = {
 SWITCHABLE, ALWAYS_TOKEN, ALWAYS_TEXT = "token or text", "always a token", "always text"
 
 
-def roles(tokenizers: Spec) -> pd.DataFrame:
+def roles(tokenizers: Specs) -> pd.DataFrame:
     """A row a tokenizer and role, with the `piece` and `id` that fill it, if any do."""
     import pandas as pd
 
@@ -69,7 +69,7 @@ def role_notes(tokenizer: Spec) -> list[str]:
     return notes
 
 
-def added_tokens(tokenizers: Spec) -> pd.DataFrame:
+def added_tokens(tokenizers: Specs) -> pd.DataFrame:
     """A row an added token, with its flags and what becomes of its name `when_typed`."""
     import pandas as pd
 

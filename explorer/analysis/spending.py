@@ -5,7 +5,7 @@ import pandas as pd
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.scripts import SCRIPTS, Holds, survey
-from explorer.text import code_points
+from explorer.support.text import code_points
 
 _KINDS = (*SCRIPTS[1:], "Whitespace", "Digits", "Punctuation and symbols", "Other", "Inserted")
 _SPACE, _DIGIT, _SIGN, _OTHER, _INSERTED = range(len(SCRIPTS) - 1, len(_KINDS))

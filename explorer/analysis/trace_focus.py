@@ -8,11 +8,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Step, Trace, Word
+from explorer.core.vocabulary import Token, Vocabulary
 from explorer.errors import ExplorerError
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Step, Trace, Word
-from explorer.vocabulary import Token, Vocabulary
 
 SYMBOLS = 22
 """The most that an excerpt holds, unless one token has more."""

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from explorer import limits
 from explorer.analysis.vocabulary_table import Table, entries, table_of
 from explorer.errors import ExplorerError, explained
-from explorer.loading import Spec, load, load_all
-from explorer.text import Mask, clean
+from explorer.loading import Spec, Specs, load, load_all
+from explorer.support.text import Mask, clean
 
 # RE2 never backtracks, but its own \w, \d and \s know only ASCII.
 _WIDER = {
@@ -44,7 +44,7 @@ def search(tokenizer: Spec, query: str, by: str = "text", match_case: bool = Fal
     return frame[SEARCHES[by](table_of(tokenizer), query, match_case)] if query else frame
 
 
-def look_up(word: str, tokenizers: Spec) -> pd.DataFrame:
+def look_up(word: str, tokenizers: Specs) -> pd.DataFrame:
     """A row a tokenizer and `variant` of the word, with its `tokens`, `pieces` and `ids`."""
     word = clean(word).strip()
     limits.check(len(word), limits.SEARCH_CHARACTERS, "The word", "characters", "Shorten it.")

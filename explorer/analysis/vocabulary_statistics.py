@@ -5,7 +5,7 @@ import pandas as pd
 
 from explorer.analysis.vocabulary_table import entries, table_of
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load_all
+from explorer.loading import Specs, load_all
 
 LONGEST = 16
 """Tokens of this length and more are counted together."""
@@ -13,7 +13,7 @@ STRETCHES = 10
 BREAKDOWNS = ("script", "class", "length")
 
 
-def summary(tokenizers: Spec, width: int = 768) -> pd.DataFrame:
+def summary(tokenizers: Specs, width: int = 768) -> pd.DataFrame:
     """A row a tokenizer. `parameters` are those of an embedding with a row for each id."""
     if not isinstance(width, (int, np.integer)) or width < 1:
         raise ExplorerError(f"The width is {width!r}. Give a positive whole number, such as 768.")
@@ -54,7 +54,7 @@ def stretches(frame: pd.DataFrame) -> np.ndarray:
     return np.arange(len(frame)) * STRETCHES // len(frame)
 
 
-def breakdown(tokenizers: Spec, by: str = "script") -> pd.DataFrame:
+def breakdown(tokenizers: Specs, by: str = "script") -> pd.DataFrame:
     """A row a `tokenizer` and `group`, with its `tokens` and their `share` of the vocabulary."""
     parts = []
     for tokenizer in load_all(tokenizers):
@@ -64,7 +64,7 @@ def breakdown(tokenizers: Spec, by: str = "script") -> pd.DataFrame:
     return pd.concat(parts).query("tokens > 0").reset_index(drop=True)
 
 
-def scripts_by_id(tokenizers: Spec) -> pd.DataFrame:
+def scripts_by_id(tokenizers: Specs) -> pd.DataFrame:
     """`breakdown` by script within each `stretch`, a tenth of the entries from `first_id` on."""
     parts = []
     for tokenizer in load_all(tokenizers):

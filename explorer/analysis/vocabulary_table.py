@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 
 from explorer.analysis.scripts import SCRIPTS, Holds, survey
+from explorer.core.vocabulary import Vocabulary
 from explorer.loading import Spec, load
-from explorer.text import ints, is_utf8, readable
-from explorer.vocabulary import Vocabulary
+from explorer.support.text import ints, is_utf8, readable
 
 PARTIAL, SPECIAL = "Partial UTF-8", "Special"
 SCRIPT_TYPE = pd.CategoricalDtype(sorted([*SCRIPTS, PARTIAL, SPECIAL]))
@@ -34,9 +34,7 @@ def entries(tokenizer: Spec) -> pd.DataFrame:
     """
     tokenizer = load(tokenizer)
     frame = table_of(tokenizer).frame.copy(deep=False)
-    if hasattr(tokenizer, "languages_of") and (
-        found := tokenizer.languages_of(tokenizer.vocabulary.ids)
-    ):
+    if found := tokenizer.languages_of(tokenizer.vocabulary.ids):
         frame["language"] = found
     return frame
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.backends.stretches import place_around, trace_around
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement, from_sizes
-from explorer.text import readable
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Part, Stages, Word
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.backends.common.added_tokens import place_around, trace_around
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement, from_sizes
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Part, Stages, Word
+from explorer.core.vocabulary import AddedToken, Spelling
+from explorer.support.text import readable
 
 _ENDS = ("<bos>", "<eos>")
 

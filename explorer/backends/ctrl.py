@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import regex
 
-from explorer.backends.merging import merge, traced_merge
-from explorer.backends.stretches import place_around, trace_around
+from explorer.backends.common.added_tokens import place_around, trace_around
+from explorer.backends.common.merging import merge, traced_merge
+from explorer.core.model import Model
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement
+from explorer.core.saving import json_file, merges_file
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Part, Stages, Word
+from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.errors import ExplorerError
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement
-from explorer.saving import json_file
-from explorer.text import code_points, ints, whitespace_mask
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Part, Stages, Word
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.support.text import code_points, ints, whitespace_mask
 
 CONTINUES = "@@"
 WORD_END = "</w>"
@@ -28,6 +29,7 @@ class CtrlTokenizer(Tokenizer):
     """A word takes one line feed that directly follows it. All other line feeds are dropped."""
 
     unk_id: int
+    has_control_codes = True
 
     def __init__(
         self,
@@ -49,6 +51,11 @@ class CtrlTokenizer(Tokenizer):
         self._specials = {name: vocab[name] for name in (unk_token, *extra)}
         self.added_tokens = [AddedToken(i, name) for name, i in self._specials.items()]
         self.unk_id = vocab[unk_token]
+
+    @cached_property
+    def model(self) -> Model:
+        marks = {"end_of_word_suffix": WORD_END, "continued_entry_suffix": CONTINUES}
+        return Model("merges", self._vocab, self._merges, settings=marks)
 
     def _ends_word(self, piece: str) -> bool:
         return not piece.endswith(CONTINUES)
@@ -109,8 +116,7 @@ class CtrlTokenizer(Tokenizer):
         }
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        merges = "#version: 0.2\n" + "".join(f"{left} {right}\n" for left, right in self._merges)
-        files = {"vocab.json": json_file(self._vocab), "merges.txt": merges.encode()}
+        files = {"vocab.json": json_file(self._vocab), "merges.txt": merges_file(self._merges)}
         extra = list(self._specials)[1:]
         return files, {"tokenizer_class": "CTRLTokenizer", "extra_special_tokens": extra}
 

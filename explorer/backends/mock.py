@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement, from_spans
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Stages, Word
+from explorer.core.vocabulary import Spelling
 from explorer.errors import ExplorerError
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement, from_spans
-from explorer.text import WHITESPACE
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Stages, Word
-from explorer.vocabulary import Spelling
+from explorer.support.text import WHITESPACE
 
 _WORD = re.compile(f"[^{WHITESPACE}]+")
 _DIGITS = 15  # Any longer number would be rounded in JSON and in the browser.

@@ -3,26 +3,31 @@
 import base64
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import regex
 import tiktoken
 
-from explorer.backends.merging import traced_merge
-from explorer.backends.search import place_by_search
-from explorer.backends.stretches import trace_around
+from explorer.backends.common.added_tokens import trace_around
+from explorer.backends.common.merging import traced_merge
+from explorer.backends.common.search import place_by_search
+from explorer.core.byte_symbols import to_symbols
+from explorer.core.model import Model, StageSettings
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement, from_exact_bytes
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Part, Stages, Word
+from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.errors import ExplorerError
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement, from_exact_bytes
-from explorer.text import readable
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Part, Stages, Word
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.support.text import readable
 
 
 class TiktokenTokenizer(Tokenizer):
     """tiktoken has no pieces, so a token's piece is its bytes written as text."""
+
+    byte_level = True
 
     def __init__(self, origin: Origin, encoding: tiktoken.Encoding) -> None:
         super().__init__(origin)
@@ -42,6 +47,14 @@ class TiktokenTokenizer(Tokenizer):
             origin.name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=dict(specials)
         )
         return cls(origin, encoding)
+
+    @cached_property
+    def model(self) -> Model:
+        return Model("ranks", {to_symbols(data): rank for data, rank in self._ranks.items()})
+
+    def stage_settings(self) -> StageSettings:
+        split = {"type": "Split", "pattern": {"Regex": self._pattern}}
+        return {"normalizer": [], "pre_tokenizer": [split], "decoder": []}
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
         allowed = self._names if parse_special else set()

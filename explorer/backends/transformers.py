@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer.backends.search import place_by_search
-from explorer.framing import Frame
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement
-from explorer.tokenizer import Tokenizer
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.backends.common.search import place_by_search
+from explorer.core.frames import Frame
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.vocabulary import AddedToken, Spelling
 
 _SEARCH_REACH = 24
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from explorer import __version__
 from explorer.cli.serve import serve
 from explorer.errors import ExplorerError
 
@@ -47,7 +48,7 @@ class _Commands(click.Group):
 )
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to serve the app on.")
 @click.option("--headless", is_flag=True, help="Do not open a browser.")
-@click.version_option(package_name="tokenizer-explorer")
+@click.version_option(__version__, prog_name="tokenizer-explorer")
 @click.pass_context
 def main(context: click.Context, port: int | None, headless: bool) -> None:
     """See what tokenizers really do. With no command, opens the app."""

@@ -3,7 +3,7 @@
 import click
 
 from explorer.cli import options, output
-from explorer.progress import progress_bar
+from explorer.support.progress import progress_bar
 from explorer.views.tables import visible
 
 

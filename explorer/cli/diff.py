@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from explorer.cli import options, output
-from explorer.progress import Progress, progress_bar
+from explorer.support.progress import Progress, progress_bar
 
 _SHOWN = 20
 

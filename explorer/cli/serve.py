@@ -2,15 +2,15 @@
 
 import runpy
 import sys
-from pathlib import Path
 
-_PACKAGE = Path(__file__).parent.parent
+from explorer.assets import APP_FOLDER
 
 
 def serve(port: int | None, headless: bool) -> None:
-    """Run `app.py`, beside which Streamlit finds the safe settings, from a wheel or a clone."""
-    in_wheel = _PACKAGE / "_server" / "app.py"
-    script = in_wheel if in_wheel.exists() else _PACKAGE.parent / "app.py"
-    flags = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * headless
-    sys.argv = ["streamlit", "run", str(script), *flags]
+    """Run `app.py`, beside which Streamlit finds the safe settings."""
+    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py")]
+    if port is not None:
+        sys.argv.append(f"--server.port={port}")
+    if headless:
+        sys.argv.append("--server.headless=true")
     runpy.run_module("streamlit", run_name="__main__")

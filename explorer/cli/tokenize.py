@@ -8,7 +8,7 @@ import click
 from explorer import limits
 from explorer.cli import options, output
 from explorer.errors import ExplorerError
-from explorer.text import from_utf8
+from explorer.support.text import from_utf8
 
 
 @click.command(short_help="Show a text's tokens.")

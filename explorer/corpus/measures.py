@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import regex
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import (
     NO_INTERVAL,
@@ -22,8 +23,7 @@ from explorer.corpus.tallying.summaries import Counts
 from explorer.corpus.tallying.text import TextTally
 from explorer.corpus.tallying.tokens import TokenTally
 from explorer.errors import ExplorerError
-from explorer.text import Ints, is_utf8
-from explorer.tokenizer import Tokenizer
+from explorer.support.text import Ints, is_utf8
 
 LOSSY_ABOVE = 0.1
 """Past this share of lost characters, few tokens are no sign of efficiency."""

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO, Any
 
-from explorer import memory
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
@@ -19,9 +19,9 @@ from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.corpus.tallying.sharding import scan_shards
 from explorer.corpus.tallying.text import SAMPLE_BYTES
 from explorer.errors import ExplorerError, explained
-from explorer.loading import Spec, load_all
-from explorer.progress import Progress, progress_bar
-from explorer.tokenizer import Tokenizer
+from explorer.loading import Specs, load_all
+from explorer.support import memory
+from explorer.support.progress import Progress, progress_bar
 
 _SPREAD_BYTES = 100_000
 _LEAST_SAMPLE_BYTES = 5000
@@ -29,7 +29,7 @@ _LEAST_SAMPLE_BYTES = 5000
 
 def measure(
     corpus: Any,
-    tokenizers: Spec,
+    tokenizers: Specs,
     *,
     unit: str | None = None,
     field: str = "text",

@@ -9,16 +9,17 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from explorer import __version__
 from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, RESAMPLES
 from explorer.corpus.tallying.text import PASSAGE_BYTES
 from explorer.corpus.tallying.tokens import PAIRS
-from explorer.wording import counted, listed
+from explorer.support.wording import counted, listed
 
 if TYPE_CHECKING:
     from explorer.corpus.report import Report
 
-_LIBRARIES = ("tokenizer-explorer", "tokenizers", "sentencepiece", "tiktoken", "transformers")
+_LIBRARIES = ("tokenizers", "sentencepiece", "tiktoken", "transformers")
 _UNITS = {
     "file": "a file, or about 1 MB of a larger one",
     "line": "a line, without its line end",
@@ -47,7 +48,8 @@ def provenance(report: Report) -> dict[str, Any]:
             | {"engine": report.engines[each.name]}
             for each in report.tokenizers
         ],
-        "versions": {name: version(name) for name in libraries},
+        "versions": {"tokenizer-explorer": __version__}
+        | {name: version(name) for name in libraries},
         "corpus": report.corpus,
         "settings": asdict(report.settings) | {"base": report.base, "resamples": RESAMPLES},
         "notes": report.notes,

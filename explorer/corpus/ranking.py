@@ -10,7 +10,7 @@ from explorer.corpus.measures import LOSSY_ABOVE, cost, with_interval
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, Bootstrap, ratio
 from explorer.corpus.tallying.scanning import Tallies
-from explorer.wording import listed
+from explorer.support.wording import listed
 
 Row = dict[str, Any]
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from explorer.core.display import Drawable
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import evidence, notes, ranking
 from explorer.corpus.measures import Entries, measures, with_interval
 from explorer.corpus.reading.sources import Corpus
@@ -17,10 +19,8 @@ from explorer.corpus.settings import Settings, check_group
 from explorer.corpus.statistics import NO_INTERVAL, Bootstrap, gini, interval, looks_parallel
 from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import Counts
-from explorer.display import Drawable
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
-from explorer.wording import listed
+from explorer.support.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd

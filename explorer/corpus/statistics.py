@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from explorer.backends.bulk.arrays import Rows
 from explorer.corpus.tallying.summaries import Counts
 from explorer.corpus.tallying.text import TextTally
-from explorer.text import Ints
+from explorer.support.text import Ints
 
 RESAMPLES = 1000
 FEWEST_DOCUMENTS = 10

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from functools import cache
 
 from explorer import limits
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 
 _lock = threading.Lock()
 _entries: OrderedDict[Hashable, tuple[threading.Lock, Callable[[], Tokenizer]]] = OrderedDict()

@@ -9,8 +9,9 @@ from tqdm import tqdm
 
 from explorer.errors import ExplorerError
 from explorer.loading.files import SIDECARS, check_size, worth_reading
-from explorer.loading.hub import Progress, Repo, Snapshot
+from explorer.loading.hub import Repo, Snapshot
 from explorer.loading.refusals import refusals_explained
+from explorer.support.progress import DownloadProgress
 
 _PATIENT_SECONDS = 10
 HURRIED_SECONDS = 1.1
@@ -27,7 +28,9 @@ def hub_answers() -> bool:
     return True
 
 
-def from_hub(repo: Repo, everything: bool, progress: Progress | None, hurried: bool) -> Snapshot:
+def from_hub(
+    repo: Repo, everything: bool, progress: DownloadProgress | None, hurried: bool
+) -> Snapshot:
     timeout = HURRIED_SECONDS if hurried else _PATIENT_SECONDS
     with refusals_explained(repo):
         info = huggingface_hub.model_info(
@@ -83,7 +86,7 @@ def _no_tokenizer(repo: Repo, names: list[str]) -> str:
     return f"{posixpath.join(repo.id, repo.folder).rstrip('/')} has no tokenizer files. {remedy}"
 
 
-def _bar(name: str, progress: Progress | None) -> Any:
+def _bar(name: str, progress: DownloadProgress | None) -> Any:
     if progress is None:
         return None
     report = progress

@@ -11,7 +11,7 @@ from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError, explained
-from explorer.text import from_utf8
+from explorer.support.text import from_utf8
 
 PREFERRED = "tokenizer.json"
 SIDECARS = (

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from explorer.core.origin import Origin
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading.config import read_config
 from explorer.loading.files import PREFERRED, File, digest, is_archive
 from explorer.loading.options import Options
-from explorer.origin import Origin
-from explorer.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,13 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from huggingface_hub import constants
 
 from explorer.errors import OfflineError
-
-Progress = Callable[[str, int, int | None], None]
-"""Called with a file's name, the bytes received, and its size if known."""
+from explorer.support.progress import DownloadProgress
 
 _FRESH_SECONDS = 24 * 3600
 _ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)((?:/\w[\w.-]*)*)(?:@(\w[\w./-]*))?", re.ASCII)
@@ -48,7 +45,9 @@ def parse(spec: str) -> Repo | None:
     return Repo(match[1], match[2].strip("/"), match[3] or "main")
 
 
-def fetch(repo: Repo, *, everything: bool = False, progress: Progress | None = None) -> Snapshot:
+def fetch(
+    repo: Repo, *, everything: bool = False, progress: DownloadProgress | None = None
+) -> Snapshot:
     """The repo's tokenizer files on disk. With no network, the last copy serves."""
     known, fresh = _recall(repo, everything)
     if known and (fresh or known.commit == repo.revision):

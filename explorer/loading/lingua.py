@@ -2,11 +2,11 @@
 
 import os
 
-from explorer.arguments import as_path
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.loader import load
 from explorer.loading.spec import Named
-from explorer.tokenizer import Tokenizer
+from explorer.support.arguments import as_path
 
 
 def build_tokenizer(name: str, path: str | os.PathLike[str] | None = None) -> Tokenizer:

@@ -4,14 +4,14 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
+from explorer.core.origin import Origin
+from explorer.core.saving import CONFIG, json_file, merges_file
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading import formats
 from explorer.loading.cache import cached
 from explorer.loading.files import File, digest
 from explorer.loading.options import Options
-from explorer.origin import Origin
-from explorer.saving import CONFIG, json_file
-from explorer.tokenizer import Tokenizer
 
 
 def adopt(
@@ -50,11 +50,8 @@ def _standard_files(live: Any) -> list[File]:
         return [File("tokenizer.json", live.backend_tokenizer.to_str().encode())]
     if type(live).__name__ == "CTRLTokenizer":
         pairs = sorted(live.bpe_ranks, key=live.bpe_ranks.get)
-        merges = "#version: 0.2\n" + "".join(f"{p[0]} {p[1]}\n" for p in pairs if len(p) == 2)
-        return [
-            File("vocab.json", json_file(live.get_vocab())),
-            File("merges.txt", merges.encode()),
-        ]
+        merges = merges_file(pair for pair in pairs if len(pair) == 2)
+        return [File("vocab.json", json_file(live.get_vocab())), File("merges.txt", merges)]
     return []
 
 

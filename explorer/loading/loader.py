@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from explorer import limits
-from explorer.arguments import as_list, as_path
+from explorer.core.origin import Origin
+from explorer.core.saving import CONFIG, json_file
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading import catalogue, formats, hub, live
 from explorer.loading.cache import cached
@@ -14,13 +16,24 @@ from explorer.loading.config import read_config
 from explorer.loading.files import PREFERRED, File, digest, read_file, read_path
 from explorer.loading.options import Options
 from explorer.loading.spec import BuiltIn, Encoding, Named, parse
-from explorer.origin import Origin
-from explorer.saving import CONFIG, json_file
-from explorer.tokenizer import Tokenizer
-from explorer.wording import unused_name
+from explorer.support.arguments import as_list, as_path
+from explorer.support.progress import DownloadProgress
+from explorer.support.wording import unused_name
 
-Spec: TypeAlias = Any
+
+class LibraryTokenizer(Protocol):
+    """An object of tokenizers, transformers, sentencepiece or tiktoken."""
+
+    def decode(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+Part: TypeAlias = str | os.PathLike[str] | File
+Spec: TypeAlias = (
+    Part | Named | Tokenizer | LibraryTokenizer | Sequence[Part] | Mapping[str, "Spec"]
+)
 """Anything that `load` takes."""
+Specs: TypeAlias = Spec | Iterable[Spec]
+"""Anything that `load_all` takes."""
 
 # Loose files say nothing of how text is prepared. For these families we know; others need
 # transformers' class, or their ids would not be the model's.
@@ -30,7 +43,7 @@ _READ_EXACTLY = (
 )
 
 
-def load(spec: Spec, *, progress: hub.Progress | None = None, **options: Any) -> Tokenizer:
+def load(spec: Spec, *, progress: DownloadProgress | None = None, **options: Any) -> Tokenizer:
     """Load a tokenizer, or return the cached one if its files and options are the same.
 
     `spec` is a built-in name, a tiktoken encoding or model, a Hub id, a path or several, a
@@ -59,7 +72,7 @@ def load(spec: Spec, *, progress: hub.Progress | None = None, **options: Any) ->
     return live.adopt(spec, options)
 
 
-def load_all(specs: Spec) -> list[Tokenizer]:
+def load_all(specs: Specs) -> list[Tokenizer]:
     """Load a list of specs, a mapping from label to spec, or one spec. No two share a name."""
     if isinstance(specs, Mapping) and "spl_tokens" not in specs:
         labels, listed = list(map(str, specs)), list(specs.values())
@@ -79,7 +92,7 @@ def load_all(specs: Spec) -> list[Tokenizer]:
 
 
 def _load_named(
-    spec: Named, options: Mapping[str, Any], progress: hub.Progress | None
+    spec: Named, options: Mapping[str, Any], progress: DownloadProgress | None
 ) -> Tokenizer:
     name, target, engine = spec.text, spec.target, spec.engine
     everything = engine is not None

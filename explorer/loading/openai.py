@@ -11,13 +11,13 @@ import tempfile
 from pathlib import Path
 
 from explorer.errors import OfflineError
-from explorer.loading.hub import Progress
+from explorer.support.progress import DownloadProgress
 
 _ADDRESS = "https://openaipublic.blob.core.windows.net/encodings/{}.tiktoken"
 _SILENT_SECONDS = 10
 
 
-def prefetch(name: str, sha256: str, progress: Progress | None) -> None:
+def prefetch(name: str, sha256: str, progress: DownloadProgress | None) -> None:
     """Download the file that has this hash, unless it is there or the cache is switched off."""
     usual = os.environ.get("DATA_GYM_CACHE_DIR", Path(tempfile.gettempdir(), "data-gym-cache"))
     folder, address = os.environ.get("TIKTOKEN_CACHE_DIR", usual), _ADDRESS.format(name)
@@ -34,7 +34,7 @@ def prefetch(name: str, sha256: str, progress: Progress | None) -> None:
             partial.replace(path)
 
 
-def _download(address: str, progress: Progress | None) -> bytes:
+def _download(address: str, progress: DownloadProgress | None) -> bytes:
     import requests  # As tiktoken does, so the same proxy and certificate settings hold.
 
     data = bytearray()

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from explorer.core.origin import Origin, Setting
 from explorer.errors import ExplorerError
-from explorer.origin import Origin, Setting
 
 
 class Options:

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
+from explorer.core.tokenization import Tokenization
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec, load
 from explorer.prompts.chat_authors import stretches
 from explorer.prompts.chat_rendering import Message, render
 from explorer.prompts.chat_templates import choose_template, token_variables
 from explorer.prompts.prompt import TEMPLATE, Prompt
-from explorer.text import Ints, clean
-from explorer.tokenization import Tokenization
+from explorer.support.text import Ints, clean
 
 _SHAPE = 'Give a list such as [{"role": "user", "content": "Hello"}].'
 

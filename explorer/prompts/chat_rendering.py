@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.text import clean
-from explorer.worker import Worker
+from explorer.support.text import clean
+from explorer.support.worker import Worker
 
 Message = dict[str, Any]
 

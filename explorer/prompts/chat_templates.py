@@ -1,8 +1,8 @@
 """The chat templates that a tokenizer brings, and the token names that they can use."""
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import token_name
-from explorer.tokenizer import Tokenizer
 
 EXAMPLES = {
     "Plain": (

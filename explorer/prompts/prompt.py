@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from explorer.display import Drawable
-from explorer.vocabulary import Kind, Vocabulary
+from explorer.core.display import Drawable
+from explorer.core.vocabulary import Kind, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd

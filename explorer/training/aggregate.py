@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.backends.canary import markers
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import Corpus
 from explorer.errors import ExplorerError
 from explorer.loading import load
 from explorer.loading.files import File
-from explorer.tokenizer import Tokenizer
 from explorer.training import sentencepiece
 from explorer.training.canary import build_special_model, default_names, special_pieces
 from explorer.training.feeding import Feeder

@@ -5,8 +5,8 @@ from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.progress import Progress
-from explorer.worker import Worker, fed
+from explorer.support.progress import Progress
+from explorer.support.worker import Worker, fed
 
 Files = dict[str, bytes]
 

@@ -9,9 +9,9 @@ from tokenizers.implementations import SentencePieceBPETokenizer
 
 from explorer.backends.huggingface import presets
 from explorer.errors import ExplorerError
+from explorer.support.worker import fed
 from explorer.training.feeding import Files, fed_lines
 from explorer.training.kinds import too_small
-from explorer.worker import fed
 
 _BERT_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading import load
 from explorer.loading.spec import parse
-from explorer.tokenizer import Tokenizer
 
 SPEAKERS = ("[SELF]", "[OTHER]")
 _SMOKE_TEST = "안녕하세요"

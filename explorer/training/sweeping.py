@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from explorer import limits
-from explorer.display import Drawable
+from explorer.core.display import Drawable
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, load_all
-from explorer.progress import Progress
-from explorer.tokenizer import Tokenizer
+from explorer.loading import Specs, load_all
+from explorer.support.progress import Progress
+from explorer.support.wording import unused_name
 from explorer.training import huggingface, sentencepiece
 from explorer.training.feeding import Files
 from explorer.training.kinds import check_size
 from explorer.training.splitting import split
 from explorer.training.trainer import TRAINERS, from_files, take_reading, train
-from explorer.wording import unused_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +50,7 @@ def sweep(
     corpus: Any,
     kind: str,
     sizes: Iterable[int],
-    references: Spec = (),
+    references: Specs = (),
     *,
     progress: Progress | None = None,
     **options: Any,
@@ -84,7 +84,7 @@ def sweep(
     return Sweep(kind, by_size, pd.concat(tables, ignore_index=True))
 
 
-def score(held_out: Mapping[str, list[str]], tokenizers: Spec) -> pd.DataFrame:
+def score(held_out: Mapping[str, list[str]], tokenizers: Specs) -> pd.DataFrame:
     """A row a tokenizer, in the order given. A `lossy` one loses too much of a group to be ranked."""
     from explorer.corpus import measure
 

@@ -6,19 +6,19 @@ from contextlib import nullcontext
 from dataclasses import fields, replace
 from typing import Any
 
-from explorer.arguments import as_path
+from explorer.core.saving import check_free
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import Corpus, Reading, open_corpus
 from explorer.loading import formats
 from explorer.loading.files import File
-from explorer.progress import Progress, progress_bar
-from explorer.saving import check_free
-from explorer.tokenizer import Tokenizer
+from explorer.support.arguments import as_path
+from explorer.support.progress import Progress, progress_bar
+from explorer.support.wording import counted
 from explorer.training import huggingface, micro, sentencepiece
 from explorer.training.aggregate import train_aggregate
 from explorer.training.feeding import Feeder, Files
 from explorer.training.kinds import check_size, kind_named, settle_options
 from explorer.training.splitting import Remainder
-from explorer.wording import counted
 
 TRAINERS: dict[str, Callable[..., Files]] = {
     "byte-bpe": huggingface.byte_bpe,

@@ -1,7 +1,5 @@
 """Navigation and the shared sidebar."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from explorer import assets
@@ -9,7 +7,7 @@ from explorer.errors import ExplorerError
 from explorer.ui import links, sidebar
 from explorer.ui.messages import errors_shown, notice
 
-PAGES_FOLDER = Path(__file__).parent.parent / "pages"
+PAGES_FOLDER = assets.APP_FOLDER / "pages"
 PAGES = {
     "compare": ("Compare", "compare_arrows"),
     "vocabulary": ("Vocabulary", "menu_book"),

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.origin import Setting
-from explorer.tokenizer import Tokenizer
+from explorer.core.origin import Setting
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.messages import facts, literal
 from explorer.ui.selection import Choice
 from explorer.views.descriptions import tokenizer_facts

@@ -11,7 +11,7 @@ import streamlit as st
 
 from explorer.errors import ExplorerError
 from explorer.limits import MB
-from explorer.progress import Progress
+from explorer.support.progress import Progress
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Literal
 import streamlit as st
 
 from explorer.errors import ExplorerError
-from explorer.text import clean
+from explorer.support.text import clean
 
 
 def notice(tone: Literal["error", "warning", "info", "success"], text: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui import links, selection
 
 

@@ -11,11 +11,12 @@ from typing import Any
 
 import streamlit as st
 
-from explorer import limits, wording
+from explorer import limits
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, OfflineError, explained
 from explorer.loading import Spec, catalogue, hub, load
 from explorer.loading.spec import Named, parse
-from explorer.tokenizer import Tokenizer
+from explorer.support import wording
 from explorer.ui.jobs import in_background
 from explorer.ui.messages import notice
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
 
 _SAMPLE = "Tokenizers don't agree: 1,234 cafés, 토큰 🦉"
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from explorer.display import Drawable
+from explorer.core.display import Drawable
 from explorer.views import figures, tables
 
 _ROWS = 30

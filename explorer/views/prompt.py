@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from explorer import assets
 from explorer.prompts.prompt import TEMPLATE, Prompt
+from explorer.support.wording import counted
 from explorer.views.palette import COLORS
 from explorer.views.tables import visible
-from explorer.wording import counted
 
 SHOWN_TOKENS = 2000
 

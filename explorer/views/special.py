@@ -7,10 +7,10 @@ from html import escape
 import pandas as pd
 
 from explorer.analysis import special
-from explorer.framing import Frame
+from explorer.core.frames import Frame
+from explorer.core.tokenizer import Tokenizer
 from explorer.prompts.chat import overhead
 from explorer.prompts.prompt import TEMPLATE, Prompt
-from explorer.tokenizer import Tokenizer
 from explorer.views.palette import short_labels
 from explorer.views.prompt import strip_html
 from explorer.views.tables import visible

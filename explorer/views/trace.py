@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from explorer.analysis.trace_focus import Focus, best_paths, excerpt
-from explorer.trace import Trace, Word
+from explorer.core import fallback
+from explorer.core.trace import Trace, Word
 from explorer.views.tables import for_display, visible
 from explorer.views.trace_chart import MOST_MATCHES, steps_chart
 
@@ -69,7 +70,7 @@ def reason(found: Focus) -> str:
         if word.symbols == [word.text] and len(word.text) > 1:
             return "The word is longer than this model allows, so all of it is one unknown token."
         return "At one place in the word no entry matches, so all of it is one unknown token."
-    if len(found.token.bytes) == 1 and found.token.piece.startswith("<0x"):
+    if fallback.is_fallback(found.token.piece, found.token.bytes):
         return "The vocabulary has no entry for this character, so it falls back to its bytes."
     if word.method == "lookup":
         return "It is an entry of the vocabulary, and is looked up whole."

@@ -6,10 +6,10 @@ from typing import Any
 
 import altair as alt
 
-from explorer.trace import Step, Word
+from explorer.core.trace import Step, Word
+from explorer.core.vocabulary import Vocabulary
 from explorer.views.palette import GREY
 from explorer.views.tables import visible
-from explorer.vocabulary import Vocabulary
 
 _SYMBOL_WIDTH, _WIDEST, _ROW = 84, 920, 48
 # Each box has a fill of its own, so that its text reads on light and on dark pages.

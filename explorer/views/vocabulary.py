@@ -11,10 +11,10 @@ import pandas as pd
 
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import PARTIAL, SPECIAL, table_of
-from explorer.loading import Spec, load_all
+from explorer.core.vocabulary import Vocabulary
+from explorer.loading import Specs, load_all
 from explorer.views.palette import GREY, INK, PICK, short_labels, tokenizer_color
 from explorer.views.tables import for_display
-from explorer.vocabulary import Vocabulary
 
 OTHER_SCRIPTS = "Other scripts"
 _SCRIPT_ROWS = 12
@@ -44,7 +44,7 @@ def leading_scripts(counts: pd.DataFrame) -> list[str]:
     return [*scripts, *(group for group in (PARTIAL, SPECIAL) if group in totals)]
 
 
-def breakdown_chart(tokenizers: Spec, by: str = "script") -> alt.LayerChart:
+def breakdown_chart(tokenizers: Specs, by: str = "script") -> alt.LayerChart:
     """Each vocabulary's tokens by `script`, `class` or `length`, as shares on one scale."""
     tokenizers = load_all(tokenizers)
     names = [tokenizer.name for tokenizer in tokenizers]
@@ -79,7 +79,7 @@ def breakdown_chart(tokenizers: Spec, by: str = "script") -> alt.LayerChart:
     return _finished([bars, figures, cells.add_params(pick)], names, order)
 
 
-def scripts_by_id_chart(tokenizers: Spec) -> alt.LayerChart:
+def scripts_by_id_chart(tokenizers: Specs) -> alt.LayerChart:
     """How the mix of scripts changes from the first tenth of each vocabulary to the last."""
     tokenizers = load_all(tokenizers)
     names = [tokenizer.name for tokenizer in tokenizers]

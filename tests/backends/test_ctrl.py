@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer.backends.merging import merge
+from explorer.backends.common.merging import merge
+from explorer.core.saving import json_file
 from explorer.loading.files import File
-from explorer.saving import json_file
 from tests.data import GOLDEN, golden
 
 CASES = golden("ctrl.json")["cases"]

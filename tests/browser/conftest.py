@@ -3,13 +3,6 @@ import pytest
 from tests.browser import driver
 
 
-def pytest_collection_modifyitems(items):
-    """On a busy machine a click can land on an element that a rerun is replacing."""
-    for item in items:
-        if "browser" in getattr(item, "fixturenames", ()):
-            item.add_marker(pytest.mark.flaky(reruns=1))
-
-
 @pytest.fixture(scope="session")
 def browser():
     if not driver.CHROMIUM:

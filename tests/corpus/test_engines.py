@@ -12,7 +12,7 @@ from explorer.backends.bulk import BulkEncoder
 from explorer.backends.bulk import words as word_engine
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts
 from explorer.corpus.tallying import scanning
-from explorer.text import byte_offsets
+from explorer.support.text import byte_offsets
 from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of
 from tests.families import LINES, SHAPES, family, texts
 

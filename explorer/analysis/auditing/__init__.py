@@ -1,6 +1,6 @@
 """What a tokenizer does that its user may not expect."""
 
-from explorer.analysis.auditing import entries, habits, losses
+from explorer.analysis.auditing import behaviour, entries, losses
 from explorer.analysis.auditing.result import SEVERITIES, Audit, Finding
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load
@@ -12,14 +12,14 @@ CHECKS = {
     "removed characters": losses.removed,
     "unknown tokens": losses.unknown,
     "round trip": losses.round_trip,
-    "stored settings": habits.stored_settings,
+    "stored settings": behaviour.stored_settings,
     "special token injection": entries.injectable,
     "unreachable tokens": entries.unreachable,
     "duplicates": entries.duplicates,
     "partial UTF-8": entries.partial_utf8,
-    "numbers": habits.numbers,
-    "indentation": habits.indentation,
-    "NFC and NFD": habits.composition,
+    "numbers": behaviour.numbers,
+    "indentation": behaviour.indentation,
+    "NFC and NFD": behaviour.composition,
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from explorer.analysis import probes
 from explorer.analysis.auditing.result import Evidence, Observed
-from explorer.backends.canary.base import CanaryTokenizer
-from explorer.tokenizer import Tokenizer
-from explorer.wording import counted, listed
+from explorer.core import fallback
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.wording import counted, listed
 
 Encode = Callable[[list[str]], list[list[int]]]
 
@@ -56,14 +56,11 @@ def unreachable(tokenizer: Tokenizer) -> Iterator[Observed]:
 def _languages(tokenizer: Tokenizer) -> Sequence[str | None]:
     """Each entry's sub-tokenizer, where every language has a vocabulary of its own."""
     ids = tokenizer.vocabulary.ids
-    languages = tokenizer.languages_of(ids) if isinstance(tokenizer, CanaryTokenizer) else None
-    return languages or [None] * len(ids)
+    return tokenizer.languages_of(ids) or [None] * len(ids)
 
 
 def _encoder(tokenizer: Tokenizer, language: str | None) -> Encode:
-    if isinstance(tokenizer, CanaryTokenizer) and language in tokenizer.languages:
-        return lambda texts: [tokenizer.text_to_ids(text, language) for text in texts]
-    return tokenizer.encode_batch
+    return tokenizer.by_language.get(language or "", tokenizer).encode_batch
 
 
 def _never_made(encode: Encode, texts: dict[int, str]) -> dict[int, str]:
@@ -87,7 +84,7 @@ def duplicates(tokenizer: Tokenizer) -> Iterator[Observed]:
     groups: dict[tuple[bytes, str | None], dict[int, str]] = defaultdict(dict)
     for place, data in enumerate(vocabulary.bytes if repeated else ()):
         piece = vocabulary.pieces[place]
-        if data in repeated and not (len(data) == 1 and piece[:3] == "<0x"):
+        if data in repeated and not fallback.is_fallback(piece, data):
             groups[data, languages[place]][vocabulary.ids[place]] = piece
     evidence: Evidence = [
         {"text": probes.own_text(data) or "", "ids": list(twins), "pieces": list(twins.values())}

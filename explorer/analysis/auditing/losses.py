@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from explorer.analysis import probes
 from explorer.analysis.auditing.result import Observed
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
-from explorer.wording import counted, listed
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.wording import counted, listed
 
 _AROUND = "a {}a"
 """After a space, where even CTRL has no use for a line feed."""
@@ -39,7 +39,7 @@ def dropped(tokenizer: Tokenizer) -> Iterator[Observed]:
 
 def _missing_bytes(tokenizer: Tokenizer, character: str, cut: Tokenization) -> bytes:
     """Those of the character's bytes that no token holds, if the model works on bytes."""
-    if not tokenizer.describe()["algorithm"].startswith("Byte-level"):
+    if not tokenizer.byte_level:
         return b""
     kept = b"".join(token.bytes for token in cut.distinct[0])
     return bytes(value for value in character.encode() if value not in kept)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from explorer.display import Drawable
-from explorer.wording import counted
+from explorer.core.display import Drawable
+from explorer.support.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd

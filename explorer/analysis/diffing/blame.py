@@ -6,7 +6,7 @@ from itertools import accumulate
 from explorer import limits
 from explorer.analysis.diffing.result import Stage
 from explorer.analysis.diffing.side import Side
-from explorer.trace import Trace
+from explorer.core.trace import Trace
 
 
 def stage_at_fault(a: Side, b: Side, text: str) -> Stage:

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.analysis.diffing.result import Change
 from explorer.analysis.diffing.side import Side
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 
 _EXAMPLES = 6
 _DESCRIBED = ("library", "algorithm", "normalizer", "pre_tokenizer", "byte_fallback", "frame")

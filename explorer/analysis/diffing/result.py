@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from explorer.display import Drawable
+from explorer.core.display import Drawable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from explorer.analysis.diffing.result import By, Diff, Difference
 from explorer.analysis.diffing.side import Side
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load_all
-from explorer.text import clean
+from explorer.support.text import clean
 
 SHRUNK_PER_SOURCE = 100
 _BATCH_CHARACTERS = 200_000

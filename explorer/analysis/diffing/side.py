@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from explorer.analysis.probes import own_text
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
 
 UNKNOWN = "unknown"
 

@@ -14,9 +14,9 @@ import numpy as np
 from explorer.backends.bulk import shapes
 from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.backends.bulk.library import LibraryEngine
+from explorer.core.saving import CONFIG
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
-from explorer.saving import CONFIG
-from explorer.tokenizer import Tokenizer
 
 HARD_TEXTS = [
     *("", " ", "a ", " a", "\n", "one  two   three \n\n  four\t\tfive\r\nsix \r\n", "price:  42"),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.text import Ints, Mask
+from explorer.support.text import Ints, Mask
 
 
 def bounds_of(lengths: NDArray) -> Ints:

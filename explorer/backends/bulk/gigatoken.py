@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
 from explorer.backends.bulk.library import LibraryEngine
-from explorer.backends.huggingface.spelling import BYTE_OF_SYMBOL
+from explorer.core.byte_symbols import BYTE_OF_SYMBOL
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
 _BYTES_BETWEEN_RESTARTS = 80_000_000

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts, bounds_of, lengths_of, no_values
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.text import WHITESPACE, Ints, byte_offsets, code_points
-from explorer.tokenizer import Tokenizer
+from explorer.support.text import WHITESPACE, Ints, byte_offsets, code_points
 
 _JOINED_BYTES = 100_000
 _RANDOM = np.random.default_rng(0).integers(1, 2**63, 258, np.uint64)

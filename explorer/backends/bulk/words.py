@@ -13,8 +13,8 @@ import regex
 
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
 from explorer.backends.bulk.library import LibraryEngine
-from explorer.text import Ints, Mask, code_points
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.text import Ints, Mask, code_points
 
 Cut = Literal["before punctuation", "before whitespace", "before a space", "around a space"]
 """Where a pipeline's tokens are sure to end. The last is for one that adds a space to each text."""

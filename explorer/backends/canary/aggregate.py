@@ -4,22 +4,24 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any
 
 from explorer.backends.canary import timestamps
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.backends.canary.cutting import Stretch, stretches
+from explorer.backends.canary.marker_matching import Run, split_at_markers
 from explorer.backends.canary.markers import BOS, EOS, MARKER, SPECIAL_PART, TIMESTAMP
-from explorer.backends.sentencepiece import SentencePieceTokenizer
+from explorer.backends.sentencepiece.processor import Processor
+from explorer.core.model import Model, StageSettings
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement, from_spans, joined
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Stages, Word
+from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.errors import ExplorerError
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement, from_spans, joined
-from explorer.text import clean
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Stages, Word
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.support.text import clean
 
 _KEPT_ITEMS = 1 << 16
 REGIONAL = {"en": "en-US", "es": "es-ES", "fr": "fr-FR", "de": "de-DE"}
@@ -35,20 +37,20 @@ class AggregateCanary(CanaryTokenizer):
     def __init__(
         self,
         origin: Origin,
-        parts: Mapping[str, SentencePieceTokenizer],
+        parts: Mapping[str, Processor],
         lang: str,
         extra: Sequence[str] = (),
     ) -> None:
         super().__init__(origin)
         self._parts = dict(parts)
-        *self._starts, self._end = accumulate((p.n_words for p in parts.values()), initial=0)
+        *self._starts, self._end = accumulate(map(len, parts.values()), initial=0)
         self.offsets = dict(zip(parts, self._starts, strict=True))
         self.languages = [key for key in parts if key != SPECIAL_PART]
         self.lang = lang
-        self._unknowns = {key: self.offsets[key] + (p.unk_id or 0) for key, p in parts.items()}
+        self._unknowns = {key: self.offsets[key] + p.library.unk_id() for key, p in parts.items()}
         self.unk_id = self._unknowns[lang]
         self._extra = {name: token_id for token_id, name in enumerate(extra, self._end)}
-        specials = enumerate(parts[SPECIAL_PART].vocabulary.pieces, self.offsets[SPECIAL_PART])
+        specials = enumerate(parts[SPECIAL_PART].pieces(), self.offsets[SPECIAL_PART])
         self.added_tokens = [
             *(AddedToken(i, piece) for i, piece in specials if MARKER.fullmatch(piece)),
             *(AddedToken(i, name) for name, i in self._extra.items()),
@@ -82,8 +84,8 @@ class AggregateCanary(CanaryTokenizer):
             return self._special_ids(text)
         opening, closing = [], []
         if not before and text.startswith("|bos|"):
-            text, bos_id = text.removeprefix("|bos|"), self._parts[key].bos_id
-            opening = [self.offsets[key] + (-1 if bos_id is None else bos_id)]
+            text, bos_id = text.removeprefix("|bos|"), self._parts[key].library.bos_id()
+            opening = [self.offsets[key] + bos_id]
         if after != EOS and text.endswith(EOS):
             text, closing = text.removesuffix(EOS), [self.marker_id(EOS)]
         items = timestamps.by_count(text) if TIMESTAMP.search(text) else [text]
@@ -109,6 +111,20 @@ class AggregateCanary(CanaryTokenizer):
 
     def languages_of(self, ids: Iterable[int]) -> list[str]:
         return list(map(self._key_of, self.check_ids(ids)))
+
+    @property
+    def by_language(self) -> dict[str, Tokenizer]:
+        extra = list(self._extra)
+        return {key: type(self)(self.origin, self._parts, key, extra) for key in self.languages}
+
+    @cached_property
+    def model(self) -> Model:
+        """That of `lang`, with its ids in the aggregate."""
+        own, offset = self._parts[self.lang].model(), self.offsets[self.lang]
+        return replace(own, entries={piece: offset + i for piece, i in own.entries.items()})
+
+    def stage_settings(self) -> StageSettings:
+        return self._parts[self.lang].stage_settings()
 
     def ids_to_lang(self, ids: Iterable[int]) -> str:
         """The commonest language. A tie goes to the first seen."""
@@ -154,7 +170,7 @@ class AggregateCanary(CanaryTokenizer):
 
     def _plain_ids(self, text: str, key: str) -> list[int]:
         offset = self.offsets[key]
-        return [offset + i for i in self._parts[key]._encode(text, False)]
+        return [offset + i for i in self._parts[key].library.encode(text)]
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
         if parse_special and (self._extra or "<" in text):
@@ -165,38 +181,36 @@ class AggregateCanary(CanaryTokenizer):
         if parse_special and (self._extra or any("<" in text for text in texts)):
             return super()._encode_batch(texts, parse_special)
         offset = self.offsets[self.lang]
-        batch = self._parts[self.lang]._encode_batch(texts, False)
+        batch = self._parts[self.lang].library.encode(texts)
         return [[offset + i for i in ids] for ids in batch]
 
-    def _stretches(self, text: str, parse_special: bool) -> Iterable[Stretch]:
+    def _runs(self, text: str, parse_special: bool) -> Iterable[Run]:
         if not parse_special:
-            return [Stretch(0, text, False)]
-        return stretches(text, self.marker_ids, self._extra)
+            return [Run(0, text, False)]
+        return split_at_markers(text, self.marker_ids, self._extra)
 
     def _whole_id(self, name: str) -> int:
         return self._extra[name] if name in self._extra else self.marker_id(name)
 
     def _place(self, text: str, parse_special: bool) -> Placement:
-        def place(stretch: Stretch) -> Placement:
-            if stretch.is_token:
-                return from_spans([self._whole_id(stretch.text)], [(0, len(stretch.text))])
+        def place(run: Run) -> Placement:
+            if run.is_token:
+                return from_spans([self._whole_id(run.text)], [(0, len(run.text))])
             placed, offset = (
-                self._parts[self.lang]._place(stretch.text, False),
+                self._parts[self.lang].place(run.text),
                 self.offsets[self.lang],
             )
             return placed._replace(ids=[offset + i for i in placed.ids])
 
-        return joined(
-            place(each).moved(each.start) for each in self._stretches(text, parse_special)
-        )
+        return joined(place(each).moved(each.start) for each in self._runs(text, parse_special))
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
         words: list[Word] = []
-        for stretch in self._stretches(text, parse_special):
-            if stretch.is_token:
-                words.append(Word.whole(stretch.text, "added", self._whole_id(stretch.text)))
+        for run in self._runs(text, parse_special):
+            if run.is_token:
+                words.append(Word.whole(run.text, "added", self._whole_id(run.text)))
             else:
-                traced = self._parts[self.lang]._trace(stretch.text, False).words
+                traced = self._parts[self.lang].trace(run.text).words
                 words += [word.renumbered(self.offsets[self.lang]) for word in traced]
         return Stages("".join(word.text for word in words), words)
 
@@ -216,7 +230,7 @@ class AggregateCanary(CanaryTokenizer):
         data: list[bytes] = []
         for key, run in groupby(ids, self._key_of):
             if key in self._parts:
-                spelled = self._parts[key]._spell([i - self.offsets[key] for i in run])
+                spelled = self._parts[key].spell([i - self.offsets[key] for i in run])
             else:
                 names = [list(self._extra)[i - self._end] for i in run]
                 spelled = names, [name.encode() for name in names]
@@ -225,13 +239,13 @@ class AggregateCanary(CanaryTokenizer):
         return pieces, data
 
     def _pipeline(self) -> Pipeline:
-        pipeline = self._parts[self.lang]._pipeline()
+        pipeline = self._parts[self.lang].pipeline()
         pipeline["algorithm"] = f"Aggregate {pipeline['algorithm']} ({self.lang})"
         return pipeline
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         names = {key: f"canary.{key}.model" for key in self._parts}
-        files = {names[key]: part._model for key, part in self._parts.items()}
+        files = {names[key]: part.data for key, part in self._parts.items()}
         stated = {"tokenizer_class": "CanaryTokenizer", "langs": names, "lang": self.lang}
         return files, stated | self._stated() | {"extra_special_tokens": list(self._extra)}
 

@@ -1,13 +1,13 @@
 """What both kinds of Canary tokenizer can do."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from explorer.backends.canary import markers
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
 
 USUAL_FRAME_SECONDS = 0.08
 
@@ -36,10 +36,6 @@ class CanaryTokenizer(Tokenizer):
 
     def timestamp_fault(self, text: str) -> tuple[str, str] | None:
         """A short cause and a sentence, if NeMo would not take the timestamps as they stand."""
-        return None
-
-    def languages_of(self, ids: Iterable[int]) -> list[str] | None:
-        """The sub-tokenizer of each id, where there are several."""
         return None
 
     def knows(self, lang_id: str) -> bool:

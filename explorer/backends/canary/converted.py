@@ -1,15 +1,16 @@
 """A unified tokenizer that was converted to `tokenizer.json`, as canary-1b-v2's was."""
 
 import base64
-import json
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from sentencepiece import SentencePieceProcessor
 
 from explorer.backends.canary.unified import UnifiedCanary
 from explorer.backends.huggingface import stages
 from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
+from explorer.core import fallback
+from explorer.core.model import Model
 from explorer.errors import explained
 
 
@@ -18,7 +19,7 @@ class UnifiedJson(UnifiedCanary, HuggingFaceTokenizer):
     and strips the one before it. So prompts come from the SentencePiece model, rebuilt."""
 
     @cached_property
-    def _processor(self) -> SentencePieceProcessor:
+    def _nemo_library(self) -> SentencePieceProcessor:
         problem = f"{self.name} was not converted from a SentencePiece model"
         with explained(problem, "Load the model's .nemo file instead."):
             return SentencePieceProcessor(model_proto=self._rebuilt())
@@ -26,16 +27,15 @@ class UnifiedJson(UnifiedCanary, HuggingFaceTokenizer):
     def _rebuilt(self) -> bytes:
         from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-        model = json.loads(self._library.to_str())["model"]
         proto = ModelProto()
-        proto.trainer_spec.model_type = model["type"].upper()
-        proto.trainer_spec.byte_fallback = "<0xFF>" in self.vocabulary.pieces
+        proto.trainer_spec.model_type = "BPE" if self.model.merges else "UNIGRAM"
+        proto.trainer_spec.byte_fallback = fallback.PIECES[-1] in self.vocabulary.pieces
         proto.normalizer_spec.remove_extra_whitespaces = False  # As NeMo trains since 2.2.1.
         if step := stages.find(self._normalizers, "Precompiled"):
             proto.normalizer_spec.precompiled_charsmap = base64.b64decode(
                 step["precompiled_charsmap"]
             )
-        scores, added = _scores(model), {token.id for token in self.added_tokens}
+        scores, added = _scores(self.model), {token.id for token in self.added_tokens}
         for token in self.vocabulary.lookup(range(self.n_words)):
             kind = {"unknown": "UNKNOWN", "byte": "BYTE"}.get(token.kind)
             kind = kind or ("USER_DEFINED" if token.id in added else "NORMAL")
@@ -43,8 +43,6 @@ class UnifiedJson(UnifiedCanary, HuggingFaceTokenizer):
         return proto.SerializeToString()
 
 
-def _scores(model: dict[str, Any]) -> dict[str, float]:
-    if "merges" not in model:
-        return dict(model["vocab"])
-    ranked = reversed(list(enumerate(model["merges"])))
-    return {left + right: -rank for rank, (left, right) in ranked}
+def _scores(model: Model) -> Mapping[str, float]:
+    ranked = reversed(list(enumerate(model.merges)))
+    return model.scores or {left + right: -rank for rank, (left, right) in ranked}

@@ -10,9 +10,10 @@ from sentencepiece import SentencePieceProcessor
 
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import EOS, MARKER, TIMESTAMP
-from explorer.backends.sentencepiece import WORD_START, SentencePieceTokenizer
-from explorer.text import clean
-from explorer.vocabulary import AddedToken
+from explorer.backends.sentencepiece.adapter import SentencePieceTokenizer
+from explorer.backends.sentencepiece.processor import WORD_START
+from explorer.core.vocabulary import AddedToken
+from explorer.support.text import clean
 
 # No file says which languages a model knows, so canary-1b-v2 is known by its size and its `▁`.
 _RELEASED = {
@@ -25,22 +26,22 @@ class UnifiedCanary(CanaryTokenizer):
 
     @property
     @abstractmethod
-    def _processor(self) -> SentencePieceProcessor: ...
+    def _nemo_library(self) -> SentencePieceProcessor: ...
 
     @cached_property
     def turn_opening(self) -> Sequence[int]:  # type: ignore[override]
-        return self._processor.encode(EOS)[:-1]
+        return self._nemo_library.encode(EOS)[:-1]
 
     @cached_property
     def languages(self) -> Sequence[str]:  # type: ignore[override]
         return _RELEASED.get((self.n_words, self._find_id(WORD_START) or 0), "").split()
 
     def text_to_ids(self, text: str, lang_id: str | None = None) -> list[int]:
-        return self._processor.encode(clean(text))
+        return self._nemo_library.encode(clean(text))
 
     def encode_slot(self, text: str, lang_id: str | None, before: str, after: str) -> list[int]:
         # No piece reaches across a marker, so any marker can stand in for the real neighbours.
-        ids = self._processor.encode((before and EOS) + text + (after and EOS))
+        ids = self._nemo_library.encode((before and EOS) + text + (after and EOS))
         return ids[len(self.turn_opening) + 1 if before else 0 : -1 if after else None]
 
     def timestamp_fault(self, text: str) -> tuple[str, str] | None:
@@ -57,7 +58,7 @@ class UnifiedCanary(CanaryTokenizer):
 
 class UnifiedModel(UnifiedCanary, SentencePieceTokenizer):
     @property
-    def _processor(self) -> SentencePieceProcessor:
+    def _nemo_library(self) -> SentencePieceProcessor:
         return self._library
 
     @cached_property

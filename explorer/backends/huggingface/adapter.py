@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 import tokenizers
 
-from explorer.backends.huggingface import presets, spans, stages
+from explorer.backends.huggingface import plain, presets, spans, stages
 from explorer.backends.huggingface.dropping import SymbolProbe, can_drop
-from explorer.backends.huggingface.spelling import Marks
+from explorer.backends.huggingface.marks import Marks
 from explorer.backends.huggingface.tracing import Tracer
-from explorer.origin import Origin, Pipeline
-from explorer.placement import Placement, from_exact_bytes, from_spans
-from explorer.text import ints
-from explorer.tokenizer import Tokenizer
-from explorer.trace import Stages
-from explorer.vocabulary import AddedToken, Spelling
+from explorer.core.model import Model, StageSettings
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement, from_exact_bytes, from_spans
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Stages
+from explorer.core.vocabulary import AddedToken, Spelling
+from explorer.support.text import ints
 
 
 class HuggingFaceTokenizer(Tokenizer):
@@ -48,6 +49,7 @@ class HuggingFaceTokenizer(Tokenizer):
             for i, t in sorted(library.get_added_tokens_decoder().items())
         ]
         self._marks = Marks(library, self.added_tokens)
+        self.byte_level = self._marks.byte_level
         self._normalizers = stages.steps(library.normalizer)
         self._keep_sampling()
 
@@ -67,6 +69,17 @@ class HuggingFaceTokenizer(Tokenizer):
             # It has no attribute for this, and its state opens with it.
             return json.loads(re.search(rb'"unk_id":(\w+)', model.__getstate__())[1])  # type: ignore[index]
         return None if model.unk_token is None else model.token_to_id(model.unk_token)
+
+    @cached_property
+    def model(self) -> Model:
+        return plain.to_model(self._library.model)
+
+    def stage_settings(self) -> StageSettings:
+        return {
+            "normalizer": self._normalizers,
+            "pre_tokenizer": stages.steps(self._library.pre_tokenizer),
+            "decoder": stages.steps(self._library.decoder),
+        }
 
     @cached_property
     def _names_as_text(self) -> tokenizers.Tokenizer:
@@ -162,7 +175,7 @@ class HuggingFaceTokenizer(Tokenizer):
 
     @cached_property
     def _tracer(self) -> Tracer:
-        return Tracer(self._library, self._marks, self.unk_id)
+        return Tracer(self._library, self.model, self._marks, self.unk_id)
 
     def _decode(self, ids: list[int]) -> str:
         return self._library.decode(ids, skip_special_tokens=False)
@@ -201,7 +214,7 @@ class HuggingFaceTokenizer(Tokenizer):
         stated = {"tokenizer_class": "PreTrainedTokenizerFast"}
         whole = self._whole_copy().to_str()
         is_preset = self._marks.space and self._normalizers == [{"type": "NFKC"}]
-        loose = presets.loose_files(whole) if is_preset else {}
+        loose = presets.loose_files(self.model) if is_preset else {}
         return {"tokenizer.json": whole.encode(), **loose}, stated
 
     def _extended(self, names: list[str], origin: Origin) -> Tokenizer:

@@ -4,9 +4,11 @@ import numpy as np
 import tokenizers
 
 from explorer.backends.huggingface import stages
-from explorer.backends.huggingface.spelling import BYTE_OF_SYMBOL, Marks
-from explorer.placement import Placement, from_spans
-from explorer.text import covered, ints
+from explorer.backends.huggingface.marks import Marks
+from explorer.core import fallback
+from explorer.core.byte_symbols import BYTE_OF_SYMBOL
+from explorer.core.placement import Placement, from_spans
+from explorer.support.text import covered, ints
 
 _MISSING = "\0missing\0"
 
@@ -15,9 +17,10 @@ def can_drop(library: tokenizers.Tokenizer, marks: Marks) -> bool:
     model = library.model
     if not isinstance(model, tokenizers.models.BPE) or model.unk_token is not None:
         return False
-    fallbacks = (f"<0x{value:02X}>" for value in range(256))
-    needed = BYTE_OF_SYMBOL if marks.byte_level else fallbacks if marks.byte_fallback else None
-    return needed is None or any(model.token_to_id(piece) is None for piece in needed)
+    if not (marks.byte_level or marks.byte_fallback):
+        return True
+    needed = BYTE_OF_SYMBOL if marks.byte_level else fallback.PIECES
+    return any(model.token_to_id(piece) is None for piece in needed)
 
 
 class SymbolProbe:
@@ -31,7 +34,7 @@ class SymbolProbe:
         symbols = [
             piece
             for piece in library.get_vocab(with_added_tokens=False)
-            if len(marks.bare(piece)) == 1 or (marks.byte_fallback and piece[:3] == "<0x")
+            if len(marks.bare(piece)) == 1 or (marks.byte_fallback and piece in fallback.BYTES)
         ]
         model = tokenizers.models.BPE(
             {piece: i for i, piece in enumerate([_MISSING, *symbols])},

@@ -7,7 +7,8 @@ import tokenizers
 from tokenizers import decoders, models, normalizers, pre_tokenizers, processors
 from tokenizers.implementations import SentencePieceBPETokenizer
 
-from explorer.saving import json_file
+from explorer.core.model import Model
+from explorer.core.saving import json_file, merges_file
 
 Merges = list[tuple[str, str]]
 
@@ -36,14 +37,11 @@ def sentencepiece_bpe(
     )
 
 
-def loose_files(tokenizer_json: str) -> dict[str, bytes]:
+def loose_files(model: Model) -> dict[str, bytes]:
     """What `SentencePieceBPETokenizer.from_file` opens, if the model can be written that way."""
-    model = json.loads(tokenizer_json)["model"]
-    lines = [" ".join(pair) for pair in model.get("merges", ())]
-    if "merges" not in model or any(line.count(" ") > 1 or "\n" in line for line in lines):
+    if model.algorithm != "merges" or any({" ", "\n"} & set(a + b) for a, b in model.merges):
         return {}
-    merges = "".join(f"{line}\n" for line in ["#version: 0.2", *lines])
-    return {"vocab.json": json_file(model["vocab"]), "merges.txt": merges.encode()}
+    return {"vocab.json": json_file(model.entries), "merges.txt": merges_file(model.merges)}
 
 
 def wordpiece(

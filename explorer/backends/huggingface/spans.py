@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from explorer.placement import Placement
-from explorer.text import WHITESPACE, Mask, code_points, whitespace_mask
+from explorer.core.placement import Placement
+from explorer.support.text import WHITESPACE, Mask, code_points, whitespace_mask
 
 Normalize = Callable[[str], str]
 

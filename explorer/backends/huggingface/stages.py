@@ -5,7 +5,7 @@ from typing import Any
 
 import tokenizers
 
-from explorer.framing import Frame
+from explorer.core.frames import Frame
 
 Step = dict[str, Any]
 

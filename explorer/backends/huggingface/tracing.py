@@ -1,47 +1,48 @@
 """The library normalises and splits; its four models are worked through here from their files."""
 
-import json
 from collections.abc import Iterator
 from functools import cache, partial
 
 import tokenizers
 
-from explorer.backends.huggingface import stages
-from explorer.backends.huggingface.spelling import Marks, from_symbols
-from explorer.backends.matching import (
+from explorer.backends.common.matching import (
     UNKNOWN_PENALTY,
     Lattice,
-    fallback_pieces,
     fused,
     longest_matches,
 )
-from explorer.backends.merging import traced_merge
-from explorer.text import readable
-from explorer.trace import Part, Stages, Word
+from explorer.backends.common.merging import traced_merge
+from explorer.backends.huggingface import stages
+from explorer.backends.huggingface.marks import Marks
+from explorer.core import fallback
+from explorer.core.byte_symbols import from_symbols
+from explorer.core.model import Model
+from explorer.core.trace import Part, Stages, Word
+from explorer.support.text import readable
 
 _NOTHING = "\0nothing\0"
 
 
 class Tracer:
-    def __init__(self, library: tokenizers.Tokenizer, marks: Marks, unk_id: int | None) -> None:
+    def __init__(
+        self, library: tokenizers.Tokenizer, model: Model, marks: Marks, unk_id: int | None
+    ) -> None:
         self._library, self._marks, self._unk_id = library, marks, unk_id
         self._find_id = library.model.token_to_id
-        self._settings = json.loads(library.model.__getstate__())
-        vocab, merges = self._settings.pop("vocab"), self._settings.pop("merges", ())
-        self._ranks = {(left, right): rank for rank, (left, right) in enumerate(merges)}
-        if self._settings["type"] == "Unigram":
-            scores = dict(vocab)
-            self._lattice = Lattice(scores, min(scores.values()) - UNKNOWN_PENALTY)
+        self._algorithm, self._settings = model.algorithm, model.settings
+        self._ranks = {pair: rank for rank, pair in enumerate(model.merges)}
+        if model.scores:
+            self._lattice = Lattice(model.scores, min(model.scores.values()) - UNKNOWN_PENALTY)
         self._splitter = cache(partial(_splitter, library))
 
     def trace(self, text: str, parse_special: bool) -> Stages:
         model = cache(
             {
-                "BPE": self._merged,
-                "Unigram": self._scored,
-                "WordPiece": self._matched,
-                "WordLevel": self._looked_up,
-            }[self._settings["type"]]
+                "merges": self._merged,
+                "unigram": self._scored,
+                "wordpiece": self._matched,
+                "lookup": self._looked_up,
+            }[self._algorithm]
         )
         normalized = "".join(part for part, _ in self._split(text, parse_special, False))
         words = [
@@ -82,22 +83,25 @@ class Tracer:
 
     def _symbols(self, text: str) -> list[str]:
         """A symbol that the vocabulary lacks becomes bytes, or the unknown token, or nothing."""
-        unknown, symbols, waiting = self._settings["unk_token"], [], False
+        unknown, waiting = self._settings["unk_token"], False
+        symbols: list[str] = []
         for place, character in enumerate(text):
-            symbol = self._marks.continuation * (place > 0) + character
-            symbol += self._marks.word_end * (place == len(text) - 1)
+            symbol = self._marks.continuation + character if place else character
+            if place == len(text) - 1:
+                symbol += self._marks.word_end
             if self._find_id(symbol) is not None:
-                symbols += [unknown] * waiting + [symbol]
+                symbols += [unknown, symbol] if waiting else [symbol]
                 waiting = False
             elif fallbacks := self._fallbacks(symbol):
                 symbols += fallbacks
             elif unknown is not None:
-                symbols += [unknown] * (waiting and not self._settings["fuse_unk"])
+                if waiting and not self._settings["fuse_unk"]:
+                    symbols.append(unknown)
                 waiting = True
-        return symbols + [unknown] * waiting
+        return [*symbols, unknown] if waiting else symbols
 
     def _fallbacks(self, text: str) -> list[str]:
-        pieces = fallback_pieces(text) if self._settings["byte_fallback"] else []
+        pieces = fallback.spelled(text) if self._settings["byte_fallback"] else []
         return [] if None in map(self._find_id, pieces) else pieces
 
     def _scored(self, text: str) -> Word:

@@ -9,7 +9,7 @@ from explorer import limits
 from explorer.corpus.reading.files import BLOCK_BYTES, too_long
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.errors import ExplorerError, FieldError
-from explorer.text import clean
+from explorer.support.text import clean
 
 NO_GROUP = "(none)"
 _CHUNK_RECORDS = 10_000

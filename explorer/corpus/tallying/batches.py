@@ -11,7 +11,7 @@ from explorer import limits
 from explorer.backends.bulk.arrays import Texts, bounds_of
 from explorer.corpus.reading.options import Reading
 from explorer.corpus.reading.sources import Corpus, Source, group_of
-from explorer.text import Ints
+from explorer.support.text import Ints
 
 BATCH_CHARACTERS = 2 * limits.MB  # Larger batches leave more freed memory unreturned.
 _BATCH_DOCUMENTS = 100_000

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from explorer.core.placement import Placement, joined
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.summaries import Adds, Top
-from explorer.placement import Placement, joined
-from explorer.text import ints, whitespace_mask
-from explorer.tokenizer import Tokenizer
+from explorer.support.text import ints, whitespace_mask
 
 _LONGEST_WORD = 40
 

@@ -9,14 +9,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from explorer import limits, memory
+from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.batches import Batch, Run, bundled
 from explorer.corpus.tallying.close import look_closely
 from explorer.corpus.tallying.text import TextTally, tally_text
 from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
+from explorer.support import memory
 
 FAST_FROM_BYTES = 250_000
 """Below this, setting up a fast engine takes longer than it saves."""

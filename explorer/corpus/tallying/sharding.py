@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer import limits
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.files import CorpusFile, Upload
 from explorer.corpus.tallying.batches import Numbered, Run, bundled
 from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.errors import ExplorerError, explained
 from explorer.loading import load
 from explorer.loading.files import File
-from explorer.tokenizer import Tokenizer
 
 _SHARD_BYTES = 256 * limits.MB
 _SHARDS_WANTED = 16

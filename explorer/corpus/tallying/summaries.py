@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Rows, bounds_of
-from explorer.text import Ints
+from explorer.support.text import Ints
 
 EVIDENCE = 20
 _LEAST_COST = 16

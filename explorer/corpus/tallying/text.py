@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from explorer.backends.bulk.arrays import Texts, lengths_of
 from explorer.corpus.tallying.batches import Batch
 from explorer.corpus.tallying.summaries import Adds, Sample, scrambled
-from explorer.text import WHITESPACE, Ints
+from explorer.support.text import WHITESPACE, Ints
 
 BUCKETS = 1024
 SAMPLE_BYTES = 300_000

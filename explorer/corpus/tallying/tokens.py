@@ -20,7 +20,7 @@ from explorer.corpus.tallying.summaries import (
     scrambled,
 )
 from explorer.corpus.tallying.text import by_bucket
-from explorer.text import Ints
+from explorer.support.text import Ints
 
 PAIRS = 500_000
 EXCERPT_CHARACTERS = 2000

@@ -8,14 +8,14 @@ from typing import Any
 
 from explorer.backends.canary import markers
 from explorer.backends.canary.aggregate import REGIONAL, AggregateCanary
-from explorer.backends.sentencepiece import SentencePieceTokenizer
+from explorer.backends.sentencepiece.adapter import SentencePieceTokenizer
+from explorer.backends.sentencepiece.processor import Processor
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading import archive, formats
 from explorer.loading.config import extra_names
 from explorer.loading.files import File
 from explorer.loading.options import Options
-from explorer.origin import Origin
-from explorer.tokenizer import Tokenizer
 
 _KEY = re.compile(r"[\w-]{1,40}", re.ASCII)
 
@@ -78,8 +78,8 @@ def _aggregate(options: Options, files: Mapping[str, File]) -> Tokenizer:
         if not _KEY.fullmatch(key) or key == "added":
             raise ExplorerError(f"{key!r:.80} cannot name a language. Use a code such as en-US.")
         with explained(f"The file for {key} is not a SentencePiece model", "Give its .model file."):
-            parts[key] = SentencePieceTokenizer(Origin(key), file.data)
-    pieces = parts[markers.SPECIAL_PART].vocabulary.pieces
+            parts[key] = Processor(file.data)
+    pieces = parts[markers.SPECIAL_PART].pieces()
     if lacking := [name for name in (markers.BOS, markers.EOS, markers.PAD) if name not in pieces]:
         raise ExplorerError(
             f"The model for {markers.SPECIAL_PART} lacks {', '.join(lacking)}. "

@@ -2,9 +2,9 @@
 
 from explorer.backends.bytes import ByteTokenizer
 from explorer.backends.mock import MockTokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.loading.config import extra_names
 from explorer.loading.options import Options
-from explorer.tokenizer import Tokenizer
 
 
 def read_bytes(options: Options) -> Tokenizer:

@@ -9,11 +9,11 @@ import tokenizers
 from explorer.backends.canary import markers
 from explorer.backends.huggingface import presets
 from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import special_names, token_name
 from explorer.loading.files import File
 from explorer.loading.options import Options
-from explorer.tokenizer import Tokenizer
 
 _BERT_SPECIAL = re.compile(r"\[[A-Z]{3,}\]|<(unk|pad|mask|cls|sep|/?s)>")
 

@@ -5,12 +5,12 @@ import re
 from explorer.backends.ctrl import CONTINUES, WORD_END, CtrlTokenizer
 from explorer.backends.huggingface import presets
 from explorer.backends.huggingface.presets import Merges
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import extra_names
 from explorer.loading.files import File
 from explorer.loading.options import Options
 from explorer.loading.readers.huggingface import finish, take_dropout, take_unk_token
-from explorer.tokenizer import Tokenizer
 
 FAMILIES = ("byte-bpe", "sentencepiece-bpe", "ctrl")
 _MARKER = re.compile(r"<.+>|\[.+\]")

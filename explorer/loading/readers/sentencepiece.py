@@ -1,10 +1,10 @@
 """SentencePiece's `.model` files."""
 
 from explorer.backends.canary import markers
-from explorer.backends.sentencepiece import SentencePieceTokenizer
+from explorer.backends.sentencepiece.adapter import SentencePieceTokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.loading.files import File
 from explorer.loading.options import Options
-from explorer.tokenizer import Tokenizer
 
 
 def read_model(options: Options, file: File) -> Tokenizer:

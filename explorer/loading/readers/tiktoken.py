@@ -15,12 +15,12 @@ import tiktoken
 
 from explorer import assets
 from explorer.backends.tiktoken import TiktokenTokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, OfflineError, explained
 from explorer.loading import openai
 from explorer.loading.files import File
-from explorer.loading.hub import Progress
 from explorer.loading.options import Options
-from explorer.tokenizer import Tokenizer
+from explorer.support.progress import DownloadProgress
 
 LINGUA_PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
@@ -66,7 +66,7 @@ def read_ranks(options: Options, file: File) -> Tokenizer:
         return TiktokenTokenizer.from_ranks(options.origin(), ranks, pattern, specials)
 
 
-def read_named(options: Options, name: str, progress: Progress | None) -> Tokenizer:
+def read_named(options: Options, name: str, progress: DownloadProgress | None) -> Tokenizer:
     base = name.partition("_")[0] + "_base"  # p50k_edit and o200k_harmony share their bases' ranks.
     with explained(f"Could not download {name}", "Try again."):
         try:

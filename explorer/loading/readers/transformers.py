@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.core.saving import json_file
 from explorer.errors import ExplorerError, explained
 from explorer.loading.files import File
-from explorer.saving import json_file
 
 _KEYS_THAT_LEAD_ELSEWHERE = ("vocab", "merges", "auto_map", "init_inputs", "fast_tokenizer_files")
 

@@ -18,8 +18,8 @@ from explorer.prompts.canary.formats import find_format, load_canary
 from explorer.prompts.canary.manifest import RowReader
 from explorer.prompts.canary.manifest_report import Finding, ManifestReport, quoted
 from explorer.prompts.canary.turn import Note, Refusal, Turn
-from explorer.text import clean
-from explorer.wording import listed
+from explorer.support.text import clean
+from explorer.support.wording import listed
 
 _NOT_TEXT = {b"\xff\xfe": "UTF-16", b"\xfe\xff": "UTF-16", b"\x1f\x8b": "gzipped"}
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from explorer.display import Drawable
+from explorer.core.display import Drawable
 from explorer.prompts.canary.turn import Severity
-from explorer.wording import listed
+from explorer.support.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import BOS, MARKER, START_OF_CONTEXT, TIMESTAMP, unwrap
-from explorer.display import Drawable
+from explorer.core.display import Drawable
 from explorer.loading import Spec
 from explorer.prompts.canary.formats import FORMATS, USER, Slot, load_canary
-from explorer.text import clean
+from explorer.support.text import clean
 
 if TYPE_CHECKING:
     import pandas as pd

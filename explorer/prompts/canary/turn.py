@@ -9,7 +9,7 @@ from explorer.backends.canary.markers import SPECIAL_PART, unwrap, wrap
 from explorer.errors import ExplorerError
 from explorer.prompts.canary.formats import ROUTE, Format, Slot
 from explorer.prompts.prompt import TEMPLATE
-from explorer.text import clean
+from explorer.support.text import clean
 
 Severity = Literal["error", "misread", "warning"]
 """NeMo refuses it; NeMo silently gives other ids; or it encodes but is unlikely to be meant."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.charts import clicked, show_chart
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button

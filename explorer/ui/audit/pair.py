@@ -10,9 +10,9 @@ from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.diffing import Diff, diff
 from explorer.analysis.diffing.result import By
+from explorer.core.tokenizer import Tokenizer
 from explorer.loading.spec import parse
-from explorer.text import from_utf8
-from explorer.tokenizer import Tokenizer
+from explorer.support.text import from_utf8
 from explorer.ui import selection
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, errors_shown, notice, plain

@@ -7,8 +7,8 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.pasted import parse_ids
-from explorer.text import from_utf8
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.text import from_utf8
 from explorer.ui.compare import text
 from explorer.ui.messages import errors_shown, notice
 from explorer.ui.state import kept

@@ -5,7 +5,7 @@ import streamlit as st
 from explorer import assets
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.trace_focus import Focus, focus
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.charts import show_chart
 from explorer.ui.compare import live
 from explorer.ui.messages import caption, errors_shown, escape, notice, plain

@@ -5,10 +5,10 @@ from concurrent.futures import wait
 
 import streamlit as st
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import measure
 from explorer.corpus.report import Report
 from explorer.errors import FieldError
-from explorer.tokenizer import Tokenizer
 from explorer.ui.corpus.source import Picked
 from explorer.ui.jobs import Job, show_progress
 from explorer.ui.messages import notice

@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.prompts.chat import encode_chat
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.prompts.prompt import Prompt
-from explorer.tokenizer import Tokenizer
+from explorer.support.worker import StoppedError
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, notice, plain
@@ -20,7 +21,6 @@ from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import chat_html, overhead_table
-from explorer.worker import StoppedError
 
 _TEMPLATE, _START = "special_tokens.template", "special.start_from"
 _COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=120)}

@@ -6,11 +6,11 @@ from contextlib import suppress
 import pandas as pd
 import streamlit as st
 
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.spec import parse
 from explorer.prompts import ctrl_codes
 from explorer.prompts.ctrl_codes import CONTROL_CODES
-from explorer.tokenizer import Tokenizer
 from explorer.ui import selection
 from explorer.ui.messages import errors_shown, facts, notice
 from explorer.ui.page import quoted
@@ -28,7 +28,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         "CTRL learned 55 ordinary words that choose a style when they come first in a prompt. "
         "They are not special tokens, and their case matters."
     )
-    ctrl = [t for t in tokenizers if t.describe()["algorithm"].startswith("CTRL")]
+    ctrl = [t for t in tokenizers if t.has_control_codes]
     if not ctrl:
         _offer_ctrl()
     tokenizers = ctrl or tokenizers

@@ -8,8 +8,8 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.special import padded
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.page import quoted
 from explorer.ui.special_tokens.panels import show_each
 from explorer.ui.state import kept, segmented

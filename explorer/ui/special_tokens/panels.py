@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from explorer.analysis.comparison import check_length
+from explorer.core.tokenization import Tokenization
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.text import clean
-from explorer.tokenization import Tokenization
-from explorer.tokenizer import Tokenizer
+from explorer.support.text import clean
 from explorer.ui.state import last_result
 from explorer.ui.token_view import show_tokens
 from explorer.views.tokens.view import Panels

@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from explorer.analysis import special
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.wording import counted
 from explorer.ui.messages import facts
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import roles_html
-from explorer.wording import counted
 
 _COLUMNS = {
     "lstrip": st.column_config.Column(help="Takes the whitespace to its left."),

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.analysis import special
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.wording import listed
 from explorer.ui.messages import facts, notice
 from explorer.ui.page import quoted
 from explorer.ui.special_tokens.panels import show_each
 from explorer.ui.special_tokens.roles import added_tokens
 from explorer.ui.state import kept, last_result, remembered
 from explorer.views.palette import short_labels
-from explorer.wording import listed
 
 _KEY = "special_tokens.new"
 _NAMES = ["[SELF]", "[OTHER]"]

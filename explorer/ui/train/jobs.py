@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.progress import Progress
+from explorer.support.progress import Progress
 from explorer.ui.jobs import Job, show_progress
 from explorer.ui.messages import errors_shown, notice
 from explorer.ui.train.request import Request

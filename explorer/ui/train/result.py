@@ -9,12 +9,11 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.comparison import Comparison
-from explorer.backends.canary.base import CanaryTokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import measure
 from explorer.corpus.report import Report
 from explorer.loading import zipped
-from explorer.progress import Progress
-from explorer.tokenizer import Tokenizer
+from explorer.support.progress import Progress
 from explorer.training import split, train
 from explorer.training.trainer import summary
 from explorer.ui import selection
@@ -139,7 +138,7 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
 
 def _telling_groups(ours: Tokenizer, report: Report) -> list[str]:
     """Those in which it does best, middling and worst against the others."""
-    if isinstance(ours, CanaryTokenizer):  # It cuts plain text in its first language.
+    if ours.by_language:  # It cuts plain text in its first language.
         return report.groups[:1]
     tokens = report.to_frame().pivot(index="group", columns="tokenizer", values="tokens")
     shares = tokens.get(ours.name, 1) / tokens.sum(axis=1)

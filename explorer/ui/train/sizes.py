@@ -7,10 +7,10 @@ from functools import partial
 import streamlit as st
 
 from explorer.analysis.pasted import parse_ids
+from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import Corpus
 from explorer.errors import ExplorerError
-from explorer.progress import Progress
-from explorer.tokenizer import Tokenizer
+from explorer.support.progress import Progress
 from explorer.training import Sweep, sweep
 from explorer.training.trainer import TRAINERS
 from explorer.ui import selection

@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.analysis.vocabulary_search import search
 from explorer.analysis.vocabulary_table import entries
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.state import kept, last_result, segmented
 from explorer.ui.vocabulary import listing

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from explorer.support.wording import counted
 from explorer.ui.messages import plain
 from explorer.ui.state import kept
 from explorer.ui.tables import downloads, show_table
-from explorer.wording import counted
 
 _COLUMNS = {
     "text": st.column_config.Column(help="What the token stands for. ␣ is a space."),

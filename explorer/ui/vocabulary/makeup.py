@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import entries
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.charts import clicked, show_chart
 from explorer.ui.state import last_result, segmented
 from explorer.ui.vocabulary.listing import show_list

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.analysis.overlapping import Overlap, changes
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.charts import clicked, show_chart
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.messages import caption, notice

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.analysis.vocabulary_statistics import summary
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels

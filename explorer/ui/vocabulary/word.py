@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from explorer.analysis.vocabulary_search import look_up
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.tokenizer import Tokenizer
 from explorer.ui.messages import notice
 from explorer.ui.state import kept, last_result
 from explorer.ui.tables import downloads, show_table

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.analysis.comparison import summarize
-from explorer.segments import Role
-from explorer.tokenization import Tokenization
+from explorer.core.segments import Role
+from explorer.core.tokenization import Tokenization
 from explorer.views.tables import visible
 
 _FILLS = ("#c5e2fb", "#fbe5c5", "#c5eedc", "#e7d8fb", "#fbd6e2", "#c2edf3")

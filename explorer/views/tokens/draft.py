@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.analysis.comparison import Comparison, check_length
-from explorer.text import clean
-from explorer.tokenizer import Tokenizer
+from explorer.core.tokenizer import Tokenizer
+from explorer.support.text import clean
 from explorer.views.tokens.view import panels_of, payload
 
 

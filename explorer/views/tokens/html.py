@@ -6,7 +6,7 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from explorer.tokenization import Tokenization
+from explorer.core.tokenization import Tokenization
 from explorer.views.tokens.chips import Chip, chips, figures_line
 from explorer.views.tokens.view import module, panels_of, payload, style
 

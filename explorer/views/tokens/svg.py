@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from explorer import limits
-from explorer.tokenization import Tokenization
+from explorer.core.tokenization import Tokenization
 from explorer.views.palette import colors, short_labels
 from explorer.views.tables import visible
 from explorer.views.tokens.chips import Chip, chips, figures_line

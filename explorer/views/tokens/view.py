@@ -10,11 +10,11 @@ import numpy as np
 from explorer import assets, limits
 from explorer.analysis.alignment import align
 from explorer.analysis.comparison import Comparison, summarize
-from explorer.segments import Role
-from explorer.text import ints
-from explorer.tokenization import Tokenization
+from explorer.core.segments import Role
+from explorer.core.tokenization import Tokenization
+from explorer.core.vocabulary import KINDS
+from explorer.support.text import ints
 from explorer.views.palette import colors, short_labels
-from explorer.vocabulary import KINDS
 
 _REACH = 2500
 

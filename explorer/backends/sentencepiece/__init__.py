@@ -1,0 +1,1 @@
+"""The SentencePiece library, and its `.model` files."""

@@ -1,0 +1,93 @@
+"""The adapter over one SentencePiece model, with its raw ids."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from explorer.backends.sentencepiece.processor import WORD_START, Processor
+from explorer.core.model import Model, StageSettings
+from explorer.core.origin import Origin, Pipeline
+from explorer.core.placement import Placement
+from explorer.core.tokenizer import Tokenizer
+from explorer.core.trace import Stages
+from explorer.core.vocabulary import AddedToken, Spelling
+
+
+class SentencePieceTokenizer(Tokenizer):
+    """Control pieces are never matched in text and user-defined ones always are, so
+    `parse_special` changes nothing."""
+
+    def __init__(self, origin: Origin, model: bytes) -> None:
+        super().__init__(origin)
+        self._processor = Processor(model)
+        self.unk_id = self._library.unk_id()
+
+    @property
+    def _library(self) -> Any:
+        return self._processor.library
+
+    @cached_property
+    def added_tokens(self) -> Sequence[AddedToken]:  # type: ignore[override]
+        types = self._processor.proto.SentencePiece
+        whole = (types.CONTROL, types.UNKNOWN, types.USER_DEFINED)
+        return [
+            AddedToken(token_id, entry.piece, special=entry.type != types.USER_DEFINED)
+            for token_id, entry in enumerate(self._processor.proto.pieces)
+            if entry.type in whole
+        ]
+
+    @cached_property
+    def model(self) -> Model:
+        return self._processor.model()
+
+    def stage_settings(self) -> StageSettings:
+        return self._processor.stage_settings()
+
+    @cached_property
+    def _roles(self) -> dict[str, int | None]:
+        library = self._library
+        own = {"bos": library.bos_id(), "eos": library.eos_id(), "pad": library.pad_id()}
+        return super()._roles | {
+            role: token_id if token_id >= 0 else None
+            for role, token_id in own.items()
+            if f"{role}_token" not in self.origin.config
+        }
+
+    def _find_id(self, piece: str) -> int | None:
+        return self._processor.find_id(piece)
+
+    def _encode(self, text: str, parse_special: bool) -> list[int]:
+        return self._library.encode(text)
+
+    def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
+        return self._library.encode(texts)
+
+    def _place(self, text: str, parse_special: bool) -> Placement:
+        return self._processor.place(text)
+
+    def _trace(self, text: str, parse_special: bool) -> Stages:
+        return self._processor.trace(text)
+
+    def _decode(self, ids: list[int]) -> str:
+        return self._library.decode(ids) if ids else ""
+
+    def _list_ids(self) -> Sequence[int]:
+        return range(len(self._processor))
+
+    def _spell(self, ids: Sequence[int]) -> Spelling:
+        return self._processor.spell(ids)
+
+    def _pipeline(self) -> Pipeline:
+        return self._processor.pipeline()
+
+    def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        return {"tokenizer.model": self._processor.data}, {}
+
+    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+        proto = self._processor.proto.FromString(self._processor.data)
+        for name in names:
+            piece = name.replace(" ", WORD_START)
+            token_id = self._find_id(piece)
+            entry = proto.pieces.add(piece=piece) if token_id is None else proto.pieces[token_id]
+            entry.type = entry.USER_DEFINED
+        return type(self)(origin, proto.SerializeToString())

@@ -1,0 +1,1 @@
+"""The interface that every tokenizer has, and the values that it gives."""

@@ -1,0 +1,194 @@
+"""A second process for work that may loop, flood or abort, and that must be stoppable.
+
+Only our own values cross the pipe: nothing that a user supplies is ever unpickled.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, Self, TypeVar
+
+from explorer.errors import ExplorerError, explained
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.1
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from explorer.support.worker import _serve; _serve()"
+
+
+class StoppedError(ExplorerError):
+    """The work ran out of time, or took its process down."""
+
+
+class Worker:
+    """Runs module-level functions one at a time. After a stop or a crash it starts afresh."""
+
+    def __init__(
+        self, what: str, remedy: str, memory_bytes: int, preload: str | None = None
+    ) -> None:
+        """Failures read "`what` was stopped after 2 s. `remedy`".
+
+        A new process imports the module `preload` before the clock of its first call starts.
+        """
+        self._what, self._remedy, self._memory_bytes = what, remedy, memory_bytes
+        self._preload = preload
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def call(
+        self,
+        function: Callable[..., T],
+        *arguments: Any,
+        seconds: float | None = None,
+        feed: Iterable[Any] = (),
+        tick: Callable[[Any], None] | None = None,
+    ) -> T:
+        """The function's result. It can read `feed` through `fed()`, and call `report`.
+
+        `tick` gets the latest report several times a second. To stop the work, raise from it.
+        """
+        with self._lock:
+            try:
+                if self._preload and not self._process:
+                    self._send((_import, (self._preload,)))
+                    self._wait(None, iter(()), tick)
+                self._send((function, arguments))
+                failure, result = self._wait(seconds, iter(feed), tick)
+            except BaseException:
+                self.stop()
+                raise
+        if failure:
+            raise ExplorerError(failure)
+        return result
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+            with suppress(OSError):
+                self._process.stdin.close()  # type: ignore[union-attr]
+            self._process = None
+
+    def _send(self, message: Any) -> None:
+        if not self._process:
+            settings = [
+                str(Path(__file__).parents[2]),
+                str(self._memory_bytes),
+                self._what,
+                self._remedy,
+            ]
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, *settings],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                # numpy would reserve a buffer for every core, out of the memory allowed.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            )
+            self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+            threading.Thread(
+                target=_relay, args=(self._process.stdout, self._inbox), daemon=True
+            ).start()
+        with suppress(OSError):  # If it has died, the inbox says so.
+            _write(self._process.stdin, message)
+
+    def _wait(
+        self, seconds: float | None, feed: Iterator[Any], tick: Callable[[Any], None] | None
+    ) -> tuple[str | None, Any]:
+        started = ticked = time.monotonic()
+        latest, ready = None, list(islice(feed, 1))
+        while True:
+            with suppress(queue.Empty):
+                match self._inbox.get(timeout=_TICK_SECONDS):
+                    case "done", outcome:
+                        return outcome
+                    case "report", latest:
+                        pass
+                    case "hungry", _:
+                        self._send(ready)
+                        ready = list(islice(feed, 1))  # While the worker is busy with the last.
+                    case _:
+                        raise StoppedError(
+                            f"{self._what} crashed, most likely for lack of memory "
+                            f"(it may use {self._memory_bytes / 1e9:.1f} GB). {self._remedy}"
+                        )
+            now = time.monotonic()
+            if seconds is not None and now - started > seconds:
+                raise StoppedError(f"{self._what} was stopped after {seconds:g} s. {self._remedy}")
+            if tick and now - ticked >= _TICK_SECONDS:
+                ticked = now
+                tick(latest)
+
+
+def report(progress: Any) -> None:
+    """In the worker: tell the caller how far the work is."""
+    _write(_to_caller, ("report", progress))
+
+
+def fed() -> Iterator[Any]:
+    """In the worker: the items of the caller's `feed`."""
+    while True:
+        _write(_to_caller, ("hungry", None))
+        if not (items := pickle.load(sys.stdin.buffer)):
+            return
+        yield from items
+
+
+_to_caller: IO[bytes] | None = None
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
+def _write(pipe: Any, message: Any) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _relay(pipe: IO[bytes], inbox: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    with suppress(Exception), pipe:
+        while True:
+            inbox.put(pickle.load(pipe))
+    inbox.put(("died", None))
+
+
+def _serve() -> None:
+    global _to_caller
+    _, _, memory_bytes, what, remedy = sys.argv
+    _to_caller = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not reach the pipe.
+    with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS may refuse it.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (int(memory_bytes), int(memory_bytes)))
+    threading.Thread(target=_end_with_caller, args=(os.getppid(),), daemon=True).start()
+    while True:
+        function, arguments = pickle.load(sys.stdin.buffer)
+        try:
+            with explained(f"{what} failed", remedy):
+                outcome = None, function(*arguments)
+        except ExplorerError as error:
+            outcome = str(error), None  # type: ignore[assignment]
+        _write(_to_caller, ("done", outcome))
+
+
+def _end_with_caller(caller: int) -> None:
+    while os.getppid() == caller:
+        time.sleep(1)
+    os._exit(1)
