@@ -9,7 +9,8 @@ from click.core import ParameterSource
 
 from explorer import training
 from explorer.cli import output
-from explorer.cli.options import corpus_from, format_option, reading_options, tokenizers_option
+from explorer.cli.options import format_option, tokenizers_option
+from explorer.cli.reading import corpus_from, reading_options
 from explorer.loading import load_all
 from explorer.training import KINDS
 from explorer.training.trainer import summary
