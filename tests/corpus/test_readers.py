@@ -214,3 +214,18 @@ def test_the_fields_on_offer_hold_text_and_the_longest_comes_first():
         with pytest.raises(ExplorerError) as refusal:
             list(documents(upload))
         assert refusal.value.fields == fields
+
+
+def test_whole_records_come_with_their_lines_and_a_bad_row_stops_nothing():
+    lines = Upload("a.jsonl", b'{"a": [1]}\n\n{"a": \n5\n{"b": 2}')
+    table = Upload("b.csv", b"prompt,completion\nHi,Yo\nHi, you,Yo\nA,B")
+    found = list(open_corpus([lines, table]).records())
+    assert [(each.source, each.line, each.fields) for each in found if not each.problem] == [
+        ("a.jsonl", 1, {"a": [1]}),
+        ("a.jsonl", 5, {"b": 2}),
+        ("b.csv", 2, {"prompt": "Hi", "completion": "Yo"}),
+        ("b.csv", 4, {"prompt": "A", "completion": "B"}),
+    ]
+    assert [each.line for each in found if each.problem] == [3, 4, 3]
+    for corpus in ROWS, Upload("a.parquet", ROWS.to_parquet()):
+        assert [each.fields for each in open_corpus(corpus).records()] == ROWS.to_dict("records")

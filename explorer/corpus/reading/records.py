@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer import limits
 from explorer.corpus.reading.files import BLOCK_BYTES, too_long
@@ -26,6 +26,26 @@ class Unreadable(Exception):
         error = FieldError(f"{where}: {self}")
         error.fields = self.fields
         return error
+
+
+class Record(NamedTuple):
+    """One whole row of a table, or why it cannot be read."""
+
+    source: str
+    line: int
+    """The line on which it begins. In Parquet, a JSON list or an iterable, its number from 1."""
+    fields: Mapping[Any, Any]
+    problem: str | None = None
+
+
+def whole_records(source: str, rows: Iterable[tuple[int, Any]]) -> Iterator[Record]:
+    for number, row in rows:
+        if isinstance(row, Mapping):
+            yield Record(source, number, row)
+        elif isinstance(row, Unreadable):
+            yield Record(source, number, {}, str(row))
+        elif not _is_missing(row):
+            yield Record(source, number, {}, f"this is {type(row).__name__}, not a record.")
 
 
 def find_key(keys: Iterable[Any], name: str) -> Any:
@@ -154,6 +174,8 @@ def _are_sound(texts: list[Any]) -> bool:
 def _take_apart(record: Any, reading: Reading) -> tuple[Iterable[str | None], list[str | None]]:
     """The groups, and the texts."""
     column = reading.group_column
+    if isinstance(record, Unreadable):
+        raise record
     if isinstance(record, str) and not column:
         return [None], [clean(record)]
     if _is_missing(record):

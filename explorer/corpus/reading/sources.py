@@ -10,8 +10,8 @@ from typing import Any
 from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads, find_files
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.plain import read_text
-from explorer.corpus.reading.records import read_items
-from explorer.corpus.reading.tables import read_table
+from explorer.corpus.reading.records import Record, read_items, whole_records
+from explorer.corpus.reading.tables import read_table, table_rows
 from explorer.errors import ExplorerError
 
 ALL = "all"
@@ -49,6 +49,18 @@ class Source:
             )
             yield from ((chunk, stream.stored.tell()) for chunk in chunks)
 
+    def records(self, reading: Reading) -> Iterator[tuple[Record, int]]:
+        """Its rows with all their fields, each with how many stored bytes have been read."""
+        if not isinstance(self.content, CorpusFile):
+            rows = enumerate(_items(self.content), 1)
+            yield from ((record, 0) for record in whole_records(self.name, rows))
+            return
+        with self.content.opened() as stream:
+            table, _ = table_rows(stream, self.format(reading), reading, whole=True)
+            yield from (
+                (record, stream.stored.tell()) for record in whole_records(self.name, table)
+            )
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -72,6 +84,10 @@ class Corpus:
     def __iter__(self) -> Iterator[str]:
         chunks = (chunk for source in self.sources for chunk, _ in source.chunks(self.reading))
         return chain.from_iterable(chunk.texts for chunk in chunks)
+
+    def records(self) -> Iterator[Record]:
+        """Every row whole. One that cannot be read has a `problem`, and the rest follow."""
+        return (record for source in self.sources for record, _ in source.records(self.reading))
 
     def grouped(self) -> Iterator[tuple[str, str]]:
         """Each document after the name of its group."""

@@ -21,16 +21,24 @@ _PARQUET_ROWS = 256
 
 
 def read_table(stream: Stream, kind: str, reading: Reading) -> Iterator[Chunk]:
+    rows, counted = table_rows(stream, kind, reading)
+    return read_records(rows, f"{stream.file.name}, {counted}", reading)
+
+
+def table_rows(
+    stream: Stream, kind: str, reading: Reading, *, whole: bool = False
+) -> tuple[Records, str]:
+    """The rows, and what their numbers count."""
     name = stream.file.name
     if kind == "parquet":
-        return read_records(_parquet(stream, reading), f"{name}, row", reading)
-    if kind != "jsonl":
-        return read_records(_separated(stream, kind, reading), f"{name}, line", reading)
+        return _parquet(stream, reading, whole), "row"
+    if kind in ("csv", "tsv"):
+        return _separated(stream, kind, reading, whole), "line"
     lines = (each for each in numbered_lines(stream) if each[1].strip())
     head = list(islice(lines, 1))
     if head and (first := head[0][1].strip())[0] == "[" and first[-1] != "]":
-        return read_records(_json_list(name, chain(head, lines)), f"{name}, record", reading)
-    return read_records(_json_lines(name, chain(head, lines)), f"{name}, line", reading)
+        return _json_list(name, chain(head, lines)), "record"
+    return _json_lines(chain(head, lines)), "line"
 
 
 def _json_list(name: str, lines: Iterable[tuple[int, str]]) -> Records:
@@ -45,21 +53,21 @@ def _json_list(name: str, lines: Iterable[tuple[int, str]]) -> Records:
         return enumerate(json.loads(text.getvalue()), 1)
 
 
-def _json_lines(name: str, lines: Iterable[tuple[int, str]]) -> Records:
+def _json_lines(lines: Iterable[tuple[int, str]]) -> Records:
     for number, line in lines:
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too large or too deeply nested")
-            raise ExplorerError(
-                f"{name}, line {number:,}: this is not one whole JSON value "
-                f"({cause}). Write one record a line, or read the file as text."
-            ) from error
+            record = Unreadable(
+                f"this is not one whole JSON value ({cause}). "
+                "Write one record a line, or read the file as text."
+            )
         for item in record if isinstance(record, list) else [record]:
             yield number, item
 
 
-def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
+def _separated(stream: Stream, kind: str, reading: Reading, whole: bool) -> Records:
     """By Python's reader, which unlike pyarrow's and pandas' knows lines and refuses open quotes."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     lines = (line for _, text in stream.blocks() for line in io.StringIO(text, newline=""))
@@ -70,10 +78,12 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
     number = 1
     try:
         above, separator, header = _find_header(
-            head, "\t,;|" if kind == "tsv" else ",;\t|", reading
+            head, "\t,;|" if kind == "tsv" else ",;\t|", None if whole else reading.field
         )
         number = above + 1
-        columns = {key: header.index(key) for key in _columns(header, reading)}
+        columns = {
+            key: header.index(key) for key in (header if whole else _columns(header, reading))
+        }
         body = chain(head[above + 1 :], lines)
         padded = head[above].count(separator) == head[above].count(separator + " ") > 0
         rows = csv.reader(
@@ -85,9 +95,12 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
             if not any(map(str.strip, row)):
                 yield number, None
             elif len(row) <= max(columns.values()) or any(row[len(header) :]):
-                raise Unreadable(
-                    f"this row has {len(row)} cells and the header has {len(header)}. Put each "
-                    f"text that holds {separator!r} or a line break in double quotes."
+                yield (
+                    number,
+                    Unreadable(
+                        f"this row has {len(row)} cells and the header has {len(header)}. Put each "
+                        f"text that holds {separator!r} or a line break in double quotes."
+                    ),
                 )
             else:
                 yield number, {key: row[index] for key, index in columns.items()}
@@ -101,7 +114,7 @@ def _separated(stream: Stream, kind: str, reading: Reading) -> Records:
         raise error.at(f"{stream.file.name}, line {number:,}") from None
 
 
-def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[int, str, list[str]]:
+def _find_header(head: list[str], separators: str, field: str | None) -> tuple[int, str, list[str]]:
     """The first line that names the field, and the separator that cuts it into the most cells."""
     first = None
     for above, line in enumerate(head):
@@ -111,12 +124,12 @@ def _find_header(head: list[str], separators: str, reading: Reading) -> tuple[in
         ]
         cuts.sort(key=lambda cut: -len(cut[2]))
         for cut in cuts:
-            if column_of(cut[2], reading.field) is not None:
+            if column_of(cut[2], field) is not None if field else len(cut[2]) > 1:
                 return cut
         first = first or (cuts[0] if line.strip() else None)
     above, mark, names = first or (0, ",", [])
     example = next(filter(None, csv.reader(head[above + 1 :], delimiter=mark)), [])
-    raise no_such_field(reading.field, dict(zip(names, chain(example, repeat("")), strict=False)))
+    raise no_such_field(field or "", dict(zip(names, chain(example, repeat("")), strict=False)))
 
 
 def _columns(names: list[str], reading: Reading) -> Iterator[str]:
@@ -126,7 +139,7 @@ def _columns(names: list[str], reading: Reading) -> Iterator[str]:
         yield column
 
 
-def _parquet(stream: Stream, reading: Reading) -> Records:
+def _parquet(stream: Stream, reading: Reading, whole: bool) -> Records:
     import pyarrow.parquet
 
     name, size, number = stream.file.name, 0, 1
@@ -140,9 +153,9 @@ def _parquet(stream: Stream, reading: Reading) -> Records:
             check_upload_size(sum(group.total_byte_size for group in groups), name)
         names = table.schema_arrow.names
         try:
-            if table.metadata.num_rows and column_of(names, reading.field) is None:
+            if not whole and table.metadata.num_rows and column_of(names, reading.field) is None:
                 raise no_such_field(reading.field, next(table.iter_batches(1)).to_pylist()[0])
-            columns = list(set(_columns(names, reading)))
+            columns = names if whole else list(set(_columns(names, reading)))
         except Unreadable as error:
             raise error.at(name) from None
     batches = table.iter_batches(_PARQUET_ROWS, columns=columns, use_threads=False)
