@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from explorer.cli import options, output
+from explorer.cli.reading import corpus_from, reading_options
 from explorer.corpus.settings import Settings
 
 
@@ -13,7 +14,7 @@ from explorer.corpus.settings import Settings
 @click.argument("paths", nargs=-1)
 @options.tokenizers_option()
 @options.format_option("parquet", "markdown", "latex")
-@options.reading_options
+@reading_options
 @click.option("--base", metavar="GROUP", help="What premiums are relative to.  [default: English]")
 @click.option(
     "--parallel/--no-parallel",
@@ -55,7 +56,7 @@ def measure(
 
     tokenizers = load_all(specs)
     reading = {key: given.pop(key) for key in ("unit", "field", "group_by", "read_as", "quotes")}
-    corpus = options.corpus_from(paths, **reading)
+    corpus = corpus_from(paths, **reading)
     with sharding.dask_client(scheduler) if scheduler else nullcontext() as executor:
         report = measuring.measure(corpus, tokenizers, executor=executor, **given)
     if style == "table":
