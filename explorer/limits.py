@@ -24,6 +24,9 @@ CHAT_CHARACTERS = 2_000_000
 PADDED_TOKENS = 1_000_000
 SEARCH_CHARACTERS = 1_000
 SEARCH_SECONDS = 2
+UNDO_STEPS = 20
+CLOSED_TAB_SECONDS = 120
+OWN_CLOSED_TAB_SECONDS = 12 * 3600
 
 
 def check(amount: int, limit: int, what: str, unit: str, remedy: str) -> None:

@@ -1,5 +1,7 @@
 """The `tokenizer-explorer` command."""
 
+import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -33,12 +35,29 @@ class _Commands(click.Group):
 
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            try:
+                return super().invoke(context)
+            finally:
+                if sys.stdout:
+                    sys.stdout.flush()  # Else a full disk would show only as the interpreter ends.
+        except OSError as error:
+            raise _system_failure(error) from error
         except ExplorerError as error:
             raise Failure(str(error)) from error
         except click.UsageError as error:
             command = (error.ctx or context).command_path
             raise Failure(f"{error.format_message()} See '{command} --help'.") from error
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:
+            raise Failure(f"Unexpected {type(error).__name__}: {error}") from error
+
+
+def _system_failure(error: OSError) -> Failure:
+    if sys.stdout is sys.__stdout__:  # What could not be written must not be tried again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    where = f" ({error.filename!s:.200})" if error.filename else ""
+    return Failure(f"Could not read or write: {error.strerror or error}{where}.")
 
 
 @click.group(

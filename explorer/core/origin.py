@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
+INHERITED = (
+    *("chat_template", "model_max_length", "add_bos_token", "add_eos_token", "training"),
+    *("sanitize_control_tokens", "chat_control_tokens", "truncation_side", "padding_side"),
+)
+"""What `save` carries over from the configuration that a tokenizer was loaded with."""
+
 
 @dataclass(frozen=True)
 class Setting:

@@ -16,7 +16,7 @@ from explorer.core import offsets
 from explorer.core.display import Drawable
 from explorer.core.frames import BARE, Frame, fill, with_ends
 from explorer.core.model import Model, StageSettings
-from explorer.core.origin import Description, Origin, Pipeline
+from explorer.core.origin import INHERITED, Description, Origin, Pipeline
 from explorer.core.placement import Placement
 from explorer.core.roles import find_roles
 from explorer.core.saving import CONFIG, json_file, write_folder
@@ -26,8 +26,6 @@ from explorer.core.vocabulary import AddedToken, Spelling, Vocabulary
 from explorer.errors import ExplorerError, explained
 from explorer.support.arguments import as_list, as_path
 from explorer.support.text import clean
-
-_INHERITED = ("chat_template", "model_max_length", "add_bos_token", "add_eos_token", "training")
 
 
 class Tokenizer(Drawable, ABC):
@@ -124,6 +122,11 @@ class Tokenizer(Drawable, ABC):
             if kept := [name for name, i in self.special_tokens.items() if i in found]:
                 warnings.append(f"Read as text, these are still special: {' '.join(kept)}")
         return assemble(self.vocabulary, frame, texts, bodies, max_length, tuple(warnings))
+
+    def spell_out(self, text: str) -> list[int]:
+        """The text's ids when no added token is matched, special or not."""
+        with self._encoding():
+            return self._spell_out(clean(text))
 
     def trace(self, text: str, *, parse_special: bool = True) -> Trace:
         """Why the text is cut as it is: its normalised form, pre-tokens, and the model's steps."""
@@ -281,7 +284,7 @@ class Tokenizer(Drawable, ABC):
             f"{role}_token": None if token_id is None else self._piece(token_id)
             for role, token_id in self.roles.items()
         }
-        config = {key: self.origin.config[key] for key in _INHERITED if key in self.origin.config}
+        config = {key: self.origin.config[key] for key in INHERITED if key in self.origin.config}
         files, stated = self._files()
         return {**files, CONFIG: json_file(config | roles | stated)}
 
@@ -339,6 +342,9 @@ class Tokenizer(Drawable, ABC):
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [self._encode(text, parse_special) for text in texts]
+
+    def _spell_out(self, text: str) -> list[int]:
+        return self._encode(text, parse_special=False)
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
         """The stages, worked out without `_encode`. This default admits that they are unknown."""

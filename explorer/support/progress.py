@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from explorer.errors import ExplorerError
 
 Progress = Callable[[int, int | None], None]
 """Called with how much is done, and the total if it is known. Raising from it stops the work."""
@@ -25,3 +27,12 @@ def progress_bar(what: str, unit: str = "B") -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield show
+
+
+def reporting(progress: Progress | bool | None, what: str) -> AbstractContextManager[Progress]:
+    """What a `progress=` argument asks for: its own function, a bar, or with `False` nothing."""
+    if progress is None or progress is True:
+        return progress_bar(what)
+    if progress is not False and not callable(progress):
+        raise ExplorerError("progress must be True, False, or a function of done and total.")
+    return nullcontext(progress or (lambda done, total: None))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import fields, replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from explorer.corpus import Corpus, Reading, open_corpus
 from explorer.loading import formats
 from explorer.loading.files import File
 from explorer.support.arguments import as_path
-from explorer.support.progress import Progress, progress_bar
+from explorer.support.progress import Progress, reporting
 from explorer.support.wording import counted
 from explorer.training import huggingface, micro, sentencepiece
 from explorer.training.aggregate import train_aggregate
@@ -37,7 +36,7 @@ def train(
     name: str | None = None,
     save_dir: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **options: Any,
 ) -> Tokenizer:
     """Train a tokenizer on anything that `measure` takes. `canary` takes a corpus a language.
@@ -67,7 +66,7 @@ def train(
     if not isinstance(corpus, Corpus):
         reading.setdefault("field", recipe.field)
     texts = corpus if isinstance(corpus, Remainder) else open_corpus(corpus, **reading)
-    with nullcontext(progress) if progress else progress_bar("Training") as report:
+    with reporting(progress, "Training") as report:
         feeder = Feeder(texts.size, report, recipe.by_line)
         if kind == "canary":
             tokenizer = train_aggregate(feeder, texts, size, settled)

@@ -97,6 +97,11 @@ class HuggingFaceTokenizer(Tokenizer):
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [found.ids for found in self._in_mode(parse_special).encode_batch_fast(texts)]
 
+    def _spell_out(self, text: str) -> list[int]:
+        bare = tokenizers.Tokenizer(self._library.model)
+        bare.normalizer, bare.pre_tokenizer = self._library.normalizer, self._library.pre_tokenizer
+        return bare.encode(text).ids
+
     def _place(self, text: str, parse_special: bool) -> Placement:
         if self._marks.byte_level and self._keeps_as_is(text):
             ids = self._encode(text, parse_special)
