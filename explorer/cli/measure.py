@@ -19,7 +19,7 @@ from explorer.corpus.settings import Settings
 @click.option(
     "--parallel/--no-parallel",
     default=None,
-    help="Whether the groups are translations, line for line.  [default: judge by lengths]",
+    help="Whether the groups are translations, line for line.  [default: only if that shows]",
 )
 @click.option(
     "--context", default=Settings.context, show_default=True, help="A length limit, in tokens."
@@ -41,7 +41,8 @@ def measure(
 ) -> None:
     """Measure tokenizers on files, folders or standard input.
 
-    Reads text, JSON Lines, CSV, TSV and Parquet, packed or not. NAME=PATH puts a path in a group.
+    Reads text, JSON Lines, CSV, TSV, Parquet, Arrow and Excel, also packed or in a zip or tar.
+    NAME=PATH puts a path in a group.
     The table has the main measures; csv, json and parquet have them all.
 
     \b
@@ -56,7 +57,7 @@ def measure(
 
     tokenizers = load_all(specs)
     reading = {key: given.pop(key) for key in ("unit", "field", "group_by", "read_as", "quotes")}
-    corpus = corpus_from(paths, **reading)
+    corpus = corpus_from(paths, parallel=given["parallel"], **reading)
     with sharding.dask_client(scheduler) if scheduler else nullcontext() as executor:
         report = measuring.measure(corpus, tokenizers, executor=executor, **given)
     if style == "table":
@@ -65,12 +66,7 @@ def measure(
         for frame in views.ranking(report), groups:
             output.write(frame, style)
             output.say("")
-        lossy = [views.LOSSY_NOTE] * bool(report.to_frame()["lossy"].any())
-        output.say(
-            "\n".join(
-                ["Brackets hold 95% intervals.", *lossy, *report.notes, views.engines(report)]
-            )
-        )
+        output.say("\n".join([*views.remarks(report), views.engines(report)]))
     else:
         click.echo(report_files.FORMATS[style][2](report), nl=style == "json")
     options.fail_if_any(report.failures.values())

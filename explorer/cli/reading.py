@@ -42,8 +42,8 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         ),
         click.option(
             "--quotes/--no-quotes",
-            default=True,
-            help='Whether " encloses a CSV or TSV cell, or is text.  [default: quotes]',
+            default=None,
+            help='Whether " encloses a CSV or TSV cell, or is text.  [default: quotes, unless in doubt]',
         ),
     ]
     for option in reversed(options):
@@ -53,6 +53,8 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def corpus_from(paths: Sequence[str], **reading: Any) -> Corpus:
     """The corpus at some paths. `-`, or no path, is standard input; `NAME=PATH` names a group."""
+    if sys.stdin is None and (not paths or "-" in paths):
+        raise click.UsageError("Standard input is closed. Name some files or folders.")
     if not paths and sys.stdin.isatty():
         raise click.UsageError("Name some files or folders, or pipe text in.")
     groups: dict[str, list[Path | CorpusFile]] = {}

@@ -28,7 +28,7 @@ def documents(tallies: Tallies, name: str, groups: list[str], which: str) -> Ite
 def words(tallies: Tallies, name: str, groups: list[str]) -> Iterator[tuple]:
     spaced = (group for group in groups if tallies.text[group].has_words)
     found = (
-        (w, group) for group in spaced for w in tallies.tokens[name][group].close.fragmented.items
+        (w, group) for group in spaced for w in tallies.tokens[name][group].sampled.fragmented.items
     )
     return ((group, word, tokens) for (tokens, word), group in _greatest(found))
 

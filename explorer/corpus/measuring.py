@@ -14,14 +14,14 @@ from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Numbered, Run, numbered
-from explorer.corpus.tallying.close import look_closely
+from explorer.corpus.tallying.sampled import tally_sample
 from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.corpus.tallying.sharding import scan_shards
 from explorer.corpus.tallying.text import SAMPLE_BYTES
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Specs, load_all
 from explorer.support import memory
-from explorer.support.progress import Progress, progress_bar
+from explorer.support.progress import Progress, reporting
 
 _SPREAD_BYTES = 100_000
 _LEAST_SAMPLE_BYTES = 5000
@@ -35,7 +35,7 @@ def measure(
     field: str = "text",
     group_by: str | None = None,
     read_as: str | None = None,
-    quotes: bool = True,
+    quotes: bool | None = None,
     base: str | None = None,
     parallel: bool | None = None,
     context: int = Settings.context,
@@ -45,7 +45,7 @@ def measure(
     seed: int = 0,
     fast: bool = True,
     executor: Any = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
 ) -> Report:
     """Measure tokenizers on a corpus, in one streaming pass.
 
@@ -60,7 +60,13 @@ def measure(
     """
     settings = Settings(base, parallel, context, price, alpha, exact, seed)
     opened = open_corpus(
-        corpus, unit=unit, field=field, group_by=group_by, read_as=read_as, quotes=quotes
+        corpus,
+        unit=unit,
+        field=field,
+        group_by=group_by,
+        read_as=read_as,
+        quotes=quotes,
+        parallel=parallel,
     )
     loaded = load_all(tokenizers)
     sources = numbered(opened)
@@ -69,7 +75,7 @@ def measure(
     plan = Plan(seed, exact, frozenset() if fast else frozenset(each.name for each in loaded))
     distrusted: dict[str, str] = {}
     with ExitStack() as stack:
-        show = progress or stack.enter_context(progress_bar("Measuring"))
+        show = stack.enter_context(reporting(progress, "Measuring"))
         runs = _Replay(stack).runs if fast else Numbered.runs
         done, size = 0, opened.size
 
@@ -92,30 +98,30 @@ def measure(
     if not tallies.text:
         raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
     if not exact:
-        _look_at_samples(tallies, loaded)
+        _tally_samples(tallies, loaded)
     if len(tallies.failures) == len(loaded):
         raise ExplorerError(tallies.failures[loaded[0].name])
     return Report.of(tallies, loaded, opened, settings)
 
 
-def _look_at_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
+def _tally_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
     sizes = [int(text.bytes.sum()) for text in tallies.text.values()]
     share = SAMPLE_BYTES if sum(sizes) <= SAMPLE_BYTES else _SPREAD_BYTES // len(sizes)
     samples = {
         g: text.passages(max(share, _LEAST_SAMPLE_BYTES)) for g, text in tallies.text.items()
     }
 
-    def look(tokenizer: Tokenizer) -> None:
+    def tally(tokenizer: Tokenizer) -> None:
         own = tallies.tokens[tokenizer.name]
         try:
             for group, texts in samples.items():
-                close = look_closely(tokenizer, texts, at_words=tallies.text[group].has_words)
-                own[group] = replace(own[group], close=close)
+                sampled = tally_sample(tokenizer, texts, at_words=tallies.text[group].has_words)
+                own[group] = replace(own[group], sampled=sampled)
         except ExplorerError as error:
             tallies.failures[tokenizer.name] = str(error)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(look, [each for each in tokenizers if each.name not in tallies.failures]))
+        list(pool.map(tally, [each for each in tokenizers if each.name not in tallies.failures]))
 
 
 class _Replay:

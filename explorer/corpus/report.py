@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from explorer.core.display import Drawable
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus import evidence, notes, ranking
-from explorer.corpus.measures import Entries, measures, with_interval
+from explorer.corpus import evidence, notes
+from explorer.corpus.measures import Cell, Entries, measures, with_interval
+from explorer.corpus.ranking import Ranking
 from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.settings import Settings, check_group
-from explorer.corpus.statistics import NO_INTERVAL, Bootstrap, gini, interval, looks_parallel
+from explorer.corpus.statistics import RESAMPLES
 from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import Counts
+from explorer.corpus.translations import Translations
 from explorer.errors import ExplorerError
 from explorer.support.wording import listed
 
@@ -78,7 +78,7 @@ class Report(Drawable):
 
     @property
     def base(self) -> str:
-        return self.settings.base_among(self.groups)
+        return self._translations.base
 
     @property
     def failures(self) -> dict[str, str]:
@@ -94,23 +94,24 @@ class Report(Drawable):
     @property
     def notes(self) -> list[str]:
         """What a document is, what was left out and what was sampled."""
-        return list(notes.notes(self))
+        return list(notes.notes(self.corpus, self.names, self._translations))
 
     def provenance(self) -> dict[str, Any]:
         """The tokenizers' hashes, the libraries' versions, the corpus and the settings."""
-        return notes.provenance(self)
+        engines = self.engines
+        fast = ["gigatoken"] if any("gigatoken" in name for name in engines.values()) else []
+        origins = notes.origins(self.tokenizers, *fast)
+        return origins | {
+            "tokenizers": [row | {"engine": engines[row["name"]]} for row in origins["tokenizers"]],
+            "corpus": self.corpus,
+            "settings": asdict(self.settings) | {"base": self.base, "resamples": RESAMPLES},
+            "notes": self.notes,
+        }
 
-    @cached_property
+    @property
     def parallel_groups(self) -> list[str]:
         """The base and its translations, or nothing if it has none."""
-        base, stated = self.tallies.text[self.base], self.settings.parallel
-        groups = [
-            group
-            for group, text in self.tallies.text.items()
-            if text.documents.sum() == base.documents.sum()
-            and (looks_parallel(base, text) if stated is None else stated)
-        ]
-        return groups if len(groups) > 1 else []
+        return self._translations.groups
 
     def to_frame(self) -> pd.DataFrame:
         """A row a tokenizer and group. `x_low` and `x_high` are the 95% interval of `x`."""
@@ -118,13 +119,16 @@ class Report(Drawable):
 
     def ranking(self, group: str | None = None) -> pd.DataFrame:
         """A row a tokenizer, fewest tokens first. One that loses text has no `rank`."""
-        rows = [row | self._gini(row["tokenizer"]) for row in self._ranked(group)]
+        rows = [
+            row | with_interval("gini", self._translations.gini(row["tokenizer"]))
+            for row in self._ranking(group).rows
+        ]
         return _frame(rows).astype({"rank": "Int64"})
 
     def verdict(self, group: str | None = None, labels: Mapping[str, str] | None = None) -> str:
-        """Whether the best two really differ, who is not ranked, and who ignores the layout."""
+        """Whether the best two really differ, what decides it, and whose count is flattered."""
         labels = labels or {name: name for name in self.names}
-        sentences = ranking.verdict(self._ranked(group), labels), self.layout_note(group, labels)
+        sentences = self._ranking(group).verdict(labels), self.layout_note(group, labels)
         return " ".join(filter(None, sentences))
 
     def layout_note(self, group: str | None, labels: Mapping[str, str]) -> str | None:
@@ -175,36 +179,26 @@ class Report(Drawable):
     def _chosen(self, group: str | None) -> list[str]:
         return self.groups if group is None else [check_group(group, self.groups)]
 
-    def _ranked(self, group: str | None) -> list[dict[str, Any]]:
-        return ranking.rank(self.tallies, self.names, self._chosen(group), self.settings)
+    def _ranking(self, group: str | None) -> Ranking:
+        groups = self._chosen(group)
+        return Ranking(self.tallies, self.names, groups, self.parallel_groups, self.settings)
+
+    @cached_property
+    def _translations(self) -> Translations:
+        return Translations(self.tallies, self.settings, kept_apart=bool(self.corpus["groups"]))
 
     @cached_property
     def _rows(self) -> list[dict[str, Any]]:
         return [
-            {"tokenizer": name, "group": group}
-            | measures(text, self.tallies.tokens[name][group], self.entries[name], self.settings)
-            | self._premium(name, group)
+            {"tokenizer": name, "group": group} | measures(self._cell(name, group))
             for name in self.names
-            for group, text in self.tallies.text.items()
+            for group in self.groups
         ]
 
-    @cached_property
-    def _lines(self) -> Bootstrap:
-        """Draws a line in every language at once."""
-        tallies = [self.tallies.text[group] for group in self.parallel_groups]
-        in_step = all(np.array_equal(t.documents, tallies[0].documents) for t in tallies)
-        return Bootstrap(tallies[0].documents * in_step, self.settings.seed)
-
-    def _premium(self, name: str, group: str) -> dict[str, float]:
-        own = self.tallies.tokens[name]
-        if group not in self.parallel_groups:
-            return with_interval("premium", NO_INTERVAL)
-        return with_interval("premium", self._lines.ratio(own[group].tokens, own[self.base].tokens))
-
-    def _gini(self, name: str) -> dict[str, float]:
-        own = self.tallies.tokens[name]
-        costs = [self._lines.sums(own[group].tokens) for group in self.parallel_groups]
-        return with_interval("gini", interval(gini(np.array(costs))) if costs else NO_INTERVAL)
+    def _cell(self, name: str, group: str) -> Cell:
+        text, own = self.tallies.text[group], self.tallies.tokens[name][group]
+        premium = self._translations.premium(name, group)
+        return Cell(text, own, self.entries[name], self.settings, premium)
 
 
 def _frame(rows: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:

@@ -1,12 +1,10 @@
 """The choices behind a report's figures."""
 
-import re
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from explorer.corpus.reading.line_for_line import ENGLISH
 from explorer.errors import ExplorerError
-
-_ENGLISH = re.compile(r"(?<![a-z])(en|eng|english)(?![a-z])", re.I)
 
 
 @dataclass(frozen=True)
@@ -14,7 +12,7 @@ class Settings:
     base: str | None = None
     """The group that premiums are relative to. None: English if there is one, else the first."""
     parallel: bool | None = None
-    """Whether groups of as many documents are translations. None: judge by their lengths."""
+    """Whether groups of as many documents are translations. None: only if that shows."""
     context: int = 2048
     """The number of tokens above which a document is too long."""
     price: float | None = None
@@ -33,7 +31,7 @@ class Settings:
 
     def base_among(self, groups: list[str]) -> str:
         if self.base is None:
-            return next(filter(_ENGLISH.search, groups), groups[0])
+            return next(filter(ENGLISH.search, groups), groups[0])
         return check_group(self.base, groups)
 
 

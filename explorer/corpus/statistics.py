@@ -8,14 +8,10 @@ from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Rows
 from explorer.corpus.tallying.summaries import Counts
-from explorer.corpus.tallying.text import TextTally
 from explorer.support.text import Ints
 
 RESAMPLES = 1000
 FEWEST_DOCUMENTS = 10
-_LEAST_CORRELATION = 0.6
-_MOST_SPREAD = 0.25
-_TOO_LONG_TO_COMPARE = 100_000
 
 Interval = tuple[float, float, float]
 """An estimate, and the ends of its 95% interval."""
@@ -107,21 +103,3 @@ def percentile(lengths: Counts, share: float) -> int:
     """The least length that this share of the documents does not pass."""
     reached = np.cumsum(lengths.counts)
     return int(lengths.keys[reached.searchsorted(share * reached[-1] - 1e-9)])
-
-
-def looks_parallel(a: TextTally, b: TextTally) -> bool:
-    """Whether nothing speaks against two groups being translations, document for document.
-
-    The lengths of translations keep one ratio, more or less, or at least rise and fall together.
-    """
-    filled = a.documents > 0
-    documents = a.documents[filled]
-    if len(documents) < FEWEST_DOCUMENTS or a.bytes.sum() > _TOO_LONG_TO_COMPARE * documents.sum():
-        return bool(a.line_breaks.sum() == b.line_breaks.sum())
-    if not np.array_equal(a.documents, b.documents):
-        return False
-    first, second = (np.log1p(tally.characters[filled] / documents) for tally in (a, b))
-    if np.std(first - second) * math.sqrt(documents.mean()) <= _MOST_SPREAD:
-        return True
-    varied = np.ptp(first) and np.ptp(second)
-    return bool(varied and np.corrcoef(first, second)[0, 1] >= _LEAST_CORRELATION)

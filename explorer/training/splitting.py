@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from explorer.corpus import Corpus, open_corpus
+from explorer.corpus.reading.sources import Documents
 from explorer.errors import ExplorerError
 from explorer.limits import MB
 
 _SHARE = 0.1
 _MOST_BYTES = 2 * MB
 _LINES_TO_CUT = 10
+_PASSAGES = 100
+"""At most this many are held out of one document."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,8 @@ def split(corpus: Any, **reading: Any) -> tuple[Remainder, dict[str, list[str]]]
         whole = open_corpus(_by_group(whole.grouped()) or [])
     size = sum(len(text.encode()) for text in whole)
     share = min(_SHARE, _MOST_BYTES / (size or 1))
-    held = _by_group(
-        (group, out) for group, _, out in _parts(whole.grouped(), share) if out.strip()
-    )
+    parts = _parts(whole.grouped(), share)
+    held = _by_group((group, text) for group, _, out in parts for text in out if text.strip())
     if not held:
         problem = "is too short to hold some of it out" if size else "has no text to train on"
         raise ExplorerError(f"The corpus {problem}. Give at least two documents, or ten lines.")
@@ -51,22 +54,33 @@ def split(corpus: Any, **reading: Any) -> tuple[Remainder, dict[str, list[str]]]
     return Remainder(whole, share, kept_size), held
 
 
-def _parts(documents: Iterable[tuple[str, str]], share: float) -> Iterator[tuple[str, str, str]]:
-    """Each document's group, kept text and held-out text. One of many lines gives its last lines."""
+def _parts(
+    documents: Iterable[tuple[str, str]], share: float
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Each document's group, kept text and held-out texts. One of many lines gives passages."""
     owed: defaultdict[str, float] = defaultdict(float)
     for group, text in documents:
         if text.count("\n") >= _LINES_TO_CUT:
-            cut = text.rfind("\n", 0, min(int(len(text) * (1 - share)), len(text) - 1)) + 1 or len(
-                text
-            )
+            edges = [0, *_passages(text, share, owed[group]), len(text)]
+            pieces = [text[start:end] for start, end in pairwise(edges)]
+            kept, held = "".join(pieces[0::2]), pieces[1::2]
         else:
-            cut = 0 if owed[group] > 0 else len(text)
-            owed[group] += share * len(text) - (len(text) - cut)
-        yield group, text[:cut], text[cut:]
+            kept, held = ("", [text]) if owed[group] > 0 else (text, [])
+        owed[group] += share * len(text) - sum(map(len, held))
+        yield group, kept, held
+
+
+def _passages(text: str, share: float, owed: float) -> Iterator[int]:
+    """The start and the end of each passage of whole lines, which begins once its share is owed."""
+    least, end = int(len(text) * share / _PASSAGES), 0
+    while 0 < (start := text.find("\n", end + max(0, int(-owed / share))) + 1) < len(text):
+        before, end = end, text.find("\n", start + least) + 1 or len(text)
+        owed += share * (end - before) - (end - start)
+        yield from (start, end)
 
 
 def _by_group(documents: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for group, text in documents:
-        groups.setdefault(group, []).append(text)
+        groups.setdefault(group, Documents()).append(text)
     return groups

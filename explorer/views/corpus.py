@@ -6,17 +6,16 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from explorer.corpus.measures import MEASURES, Measure, check_measure
 from explorer.corpus.report import Report
+from explorer.views.numbers import LOSSY_MARK, number, with_interval
 from explorer.views.palette import GREY, INK, PICK, colors, short_labels
-from explorer.views.report import LOSSY_MARK, MEASURES, number, with_interval
 
 HEAT_MAP_GROUPS = 250
 
 _CURVE_POINTS = 200
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [14, 4], [2, 6]]
 _HEAT = "#e2622b"  # One hue, so that it reads by strength alone.
-_HIGH_IS_GOOD = {"bytes_per_token", "characters_per_token", "round_trip", "whole_utf8_tokens"}
-_FLATTERED_BY_LOSS = set(MEASURES) - {"lost", "round_trip"}
 
 
 def ranking_chart(report: Report, group: str | None = None) -> Any:
@@ -30,7 +29,7 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
             "value": frame["bytes_per_token"].where(ranked),
             "low": frame["bytes_per_token_low"].where(ranked),
             "high": frame["bytes_per_token_high"].where(ranked),
-            "label": [with_interval("bytes_per_token", row) for row in rows],
+            "label": [with_interval("bytes_per_token", ".2f", row) for row in rows],
         }
     )
     data["label"] = data["label"].where(ranked, "Not ranked: loses text")
@@ -40,7 +39,7 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
     base = alt.Chart(data).encode(
         y=alt.Y("tokenizer:N", title=None, scale=order, axis=_names_axis())
     )
-    intervals = ", with 95% intervals" * bool(data["low"].notna().any())
+    intervals = ", with 95% intervals" if data["low"].notna().any() else ""
     title = f"Bytes per token{intervals} (more is better)"
     x = alt.X("value:Q", title=title, scale=scale).axis(tickCount=6, grid=False)
     bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
@@ -62,20 +61,21 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
 
     A click sets a `tokenizer` and a `group`.
     """
-    measure = measure or default_measure(report)
+    measure = check_measure(measure or default_measure(report))
+    about = MEASURES[measure]
     frame = report.to_frame()
     groups = list(frame.dropna(subset=measure)["group"].unique()[:HEAT_MAP_GROUPS])
     frame = frame[frame["group"].isin(groups)]
-    misleading = frame["lossy"] & (measure in _FLATTERED_BY_LOSS)
+    misleading = frame["lossy"] & (not about.counts_loss)
     rows, labels = frame.to_dict("records"), short_labels(report.names)
-    lost = [number("lost", row["lost"]) for row in rows]
+    lost = [number(MEASURES["lost"].style, row["lost"]) for row in rows]
     data = pd.DataFrame(
         {
             "tokenizer": frame["tokenizer"].map(labels),
             "group": frame["group"],
-            "shade": _badness(frame[measure].mask(misleading), measure),
-            "text": [number(measure, row[measure]) for row in rows],
-            "value": [with_interval(measure, row) for row in rows],
+            "shade": _badness(frame[measure].mask(misleading), about),
+            "text": [number(about.style, row[measure]) for row in rows],
+            "value": [with_interval(measure, about.style, row) for row in rows],
             "lost": lost,
         }
     )
@@ -89,7 +89,7 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
     base = alt.Chart(data).encode(
         x=alt.X("tokenizer:N", title=None, sort=list(labels.values()), axis=top),
         y=alt.Y("group:N", title=None, sort=groups, axis=_names_axis()),
-        tooltip=["tokenizer", "group", alt.Tooltip("value", title=MEASURES[measure][0]), "lost"],
+        tooltip=["tokenizer", "group", alt.Tooltip("value", title=about.heading), "lost"],
     )
     shaded = alt.when(alt.datum.shade >= 0)
     strength = alt.FillOpacity(
@@ -103,7 +103,7 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
     )
     pick = alt.selection_point(PICK, fields=["tokenizer", "group"], toggle=False)
     texts = base.mark_text(fontSize=11 if crowded else 13, color=INK).encode(text="text:N")
-    meaning = MEASURES[measure][0]
+    meaning = about.heading
     if measure == "premium":
         meaning = f"Tokens needed, as a multiple of those for {report.base}"
     title = alt.Title(
@@ -117,10 +117,10 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
     return chart.properties(height=alt.Step(27), width="container", title=title)
 
 
-def _badness(values: pd.Series, measure: str) -> pd.Series:
+def _badness(values: pd.Series, measure: Measure) -> pd.Series:
     """From 0 to 1, and -1 for no value. Ratios go by their logarithm."""
-    scaled = values if MEASURES[measure][1].endswith("%") else np.log(values.where(values > 0))
-    scaled = -scaled if measure in _HIGH_IS_GOOD else scaled
+    scaled = values if measure.style.endswith("%") else np.log(values.where(values > 0))
+    scaled = -scaled if measure.best == "most" else scaled
     return ((scaled - scaled.min()) / ((scaled.max() - scaled.min()) or 1)).fillna(-1)
 
 

@@ -99,9 +99,7 @@ def _tables(report: Report) -> list[pd.DataFrame]:
 def _facts(report: Report) -> list[str]:
     provenance = report.provenance()
     return [
-        "Brackets hold 95% intervals, by bootstrap over documents.",
-        *[shown.LOSSY_NOTE] * bool(report.to_frame()["lossy"].any()),
-        *report.notes,
+        *shown.remarks(report),
         *report.failures.values(),
         *(
             f"Tokenizer {each['name']}: {each['source']}, SHA-256 {each['sha256'] or 'none'}, "

@@ -169,7 +169,7 @@ def test_evidence_names_file_and_line_and_notes_say_what_was_left_out():
 def test_an_empty_group_and_a_title_are_mentioned():
     corpus = {"a": Upload("a.csv", b"Title\ntext\nHi"), "b": []}
     notes = " ".join(explorer.measure(corpus, "bytes").notes)
-    assert "above a header left out: 1." in notes and "no documents: b." in notes
+    assert "titles and totals left out: 1." in notes and "no documents: b." in notes
 
 
 def test_a_large_corpus_is_sampled_and_says_so():

@@ -123,7 +123,9 @@ def test_quotes_can_be_text():
     ("name", "content", "message"),
     [
         ("a.csv", 'id,text\n1,"two\nlines"\n2,b,c\n', "a.csv, line 4: this row has 3 cells"),
-        ("a.csv", "text\nHello, world\n", "line 2: this row has 2 cells"),
+        ("a.csv", "id,text,label\n1,Hello, world,\n", "line 2: this row has 4 cells"),
+        ("a.csv", "id,text,label\n1,Hello, world,\n2,Bye, now,\n", "line 2: this row has 4"),
+        ("a.csv", "id,text,label\n1,a,\n2,b,c,\n3,d,e\n", "line 3: this row has 4 cells"),
         ("a.csv", 'id,text\n1,a\n2,"open\n3,c\n', "line 3: a quoted cell"),
         ("a.csv", "id;body\n1;a\n", "no field 'text'; the fields are 'id', 'body'"),
         ("a.csv", "Text,TEXT\na,b\n", "line 1: 2 columns are named 'text'"),

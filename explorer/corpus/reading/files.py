@@ -1,16 +1,15 @@
-"""A corpus's files, on disk or in memory, as streams of text."""
+"""A corpus's files, on disk, in memory or in an archive, as streams of text."""
 
 import bz2
 import gzip
 import io
 import lzma
-import mimetypes
-import os
+import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 from explorer import limits
 from explorer.errors import ExplorerError, explained
@@ -24,19 +23,14 @@ def _open_zstd(stream: IO[bytes]) -> IO[bytes]:
     return io.BufferedReader(pyarrow.CompressedInputStream(stream, "zstd"))
 
 
-_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zst": _open_zstd,
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,
 }
-_TABLES = {
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
-    **{".csv": "csv", ".tsv": "tsv", ".parquet": "parquet"},
-}
-_MEDIA = ("image/", "audio/", "video/", "font/")
-_BINARY = {".pdf", ".zip", ".tar", ".pyc", ".so", ".bin", ".arrow", ".xlsx", ".docx", ".webp"}
-_TYPES = mimetypes.MimeTypes().types_map[True]  # Python's own table, the same on every machine.
+"""By how a file begins, since a pipe has no name to tell."""
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
 @dataclass(frozen=True)
@@ -47,42 +41,53 @@ class Upload:
     data: bytes = field(repr=False)
 
 
+class Member(Protocol):
+    """A file inside an archive."""
+
+    @property
+    def is_upload(self) -> bool: ...
+
+    def opened(self) -> AbstractContextManager[IO[bytes]]: ...
+
+
 @dataclass(frozen=True)
 class CorpusFile:
     name: str
-    content: Path | Upload
+    content: Path | Upload | Member
     size: int
-    """As stored, before any unpacking."""
-
-    @property
-    def packing(self) -> str | None:
-        suffix = PurePath(self.name).suffix.lower()
-        return suffix if suffix in _UNPACKERS else None
+    """Before any unpacking."""
+    format: str = "text"
+    sheet: str | None = None
+    """Each table of a workbook that has several counts as a file."""
 
     @property
     def unpacked_name(self) -> PurePath:
-        return PurePath(self.name).with_suffix("") if self.packing else PurePath(self.name)
+        path = PurePath(self.name)
+        return path.with_suffix("") if path.suffix.lower() in _PACKED_SUFFIXES else path
 
     @property
-    def format(self) -> str:
-        return _TABLES.get(self.unpacked_name.suffix.lower(), "text")
-
-    @property
-    def is_binary(self) -> bool:
-        suffix = self.unpacked_name.suffix.lower()
-        return suffix in _BINARY or _TYPES.get(suffix, "").startswith(_MEDIA)
+    def is_upload(self) -> bool:
+        if isinstance(self.content, Path):
+            return False
+        return isinstance(self.content, Upload) or self.content.is_upload
 
     @contextmanager
     def opened(self) -> Iterator["Stream"]:
-        content = self.content
         with ExitStack() as stack:
-            with _reading(self.name):
-                raw = (
-                    io.BytesIO(content.data) if isinstance(content, Upload) else content.open("rb")
-                )
-                stack.enter_context(raw)
-                unpacked = _UNPACKERS[self.packing](raw) if self.packing else raw
-            yield Stream(self, raw, stack.enter_context(unpacked))
+            with while_reading(self.name):
+                stored = stack.enter_context(self._stored())
+                text = stack.enter_context(unpacked(stored))
+            yield Stream(self, stored, text)
+
+    def _stored(self) -> AbstractContextManager[IO[bytes]]:
+        if isinstance(self.content, Upload):
+            return io.BufferedReader(io.BytesIO(self.content.data))
+        return self.content.open("rb") if isinstance(self.content, Path) else self.content.opened()
+
+
+def unpacked(stored: Any) -> IO[bytes]:
+    start = stored.peek(10)
+    return next((o(stored) for mark, o in _UNPACKERS.items() if re.match(mark, start)), stored)
 
 
 @dataclass
@@ -91,11 +96,23 @@ class Stream:
     stored: IO[bytes]
     unpacked: IO[bytes]
 
+    @property
+    def position(self) -> int:
+        """How much of the file's `size` has been read."""
+        return min(self.stored.tell(), self.file.size)
+
+    def seekable(self) -> IO[bytes]:
+        """For formats that keep their index at the end. A packed file is held in memory."""
+        if self.unpacked is self.stored and isinstance(self.file.content, Path | Upload):
+            return self.stored
+        with while_reading(self.file.name):
+            return io.BytesIO(self.unpacked.read())
+
     def blocks(self) -> Iterator[tuple[int, str]]:
         """The text in blocks of about 1 MB of whole lines, each with its first line's number."""
         name, line, encoding = self.file.name, 1, "utf-8-sig"
         while True:
-            with _reading(name):
+            with while_reading(name):
                 data = self.unpacked.read(BLOCK_BYTES)
                 rest = b"" if data.endswith(b"\n") else self._rest_of_line(data, line)
             if not data:
@@ -128,66 +145,24 @@ def too_long(where: str) -> ExplorerError:
     )
 
 
-def find_files(
-    item: os.PathLike[str] | str | Upload | CorpusFile,
-) -> tuple[list[CorpusFile], list[str]]:
-    """The files at a path, and the names of those in a folder that are hidden or are not text."""
-    if isinstance(item, CorpusFile):
-        return [item], []
-    if isinstance(item, Upload):
-        return [CorpusFile(item.name, item, len(item.data))], []
-    shown = os.fspath(item)
-    shown = shown if len(shown) < 200 else f"{shown[:80]}…"
-    with _reading(shown):
-        path = Path(item).expanduser().absolute()
-        if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a long text.
-            return [CorpusFile(shown, path, path.stat().st_size)], []
-        if not shown or not os.path.isdir(path):  # noqa: PTH112
-            raise ExplorerError(
-                f"There is no file or folder {shown!r}. Check the path; texts go in a list."
-            )
-        return _walk(path)
-
-
-def _walk(root: Path) -> tuple[list[CorpusFile], list[str]]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    files, left_out = [], []
-    for folder, subfolders, names in os.walk(root, onerror=fail):
-        inside = Path(folder).relative_to(root)
-        unentered = [s for s in subfolders if s[0] == "." or Path(folder, s).is_symlink()]
-        left_out += [f"{(inside / name).as_posix()}/" for name in sorted(unentered)]
-        subfolders[:] = sorted(set(subfolders).difference(unentered))
-        for name in sorted(names):
-            path = Path(folder, name)
-            regular = path.is_file()
-            file = CorpusFile((inside / name).as_posix(), path, regular and path.stat().st_size)
-            if regular and name[0] != "." and not file.is_binary:
-                files.append(file)
-            else:
-                left_out.append(file.name)
-    return files, left_out
-
-
 def check_uploads(files: list[CorpusFile]) -> None:
     """Refuse uploads that unpack to more than the limit, before any work is spent on them."""
     total = 0
     for file in files:
-        if isinstance(file.content, Upload):
-            with file.opened() as stream, _reading(file.name):
+        if file.is_upload:
+            with file.opened() as stream, while_reading(file.name):
                 while data := stream.unpacked.read(16 * BLOCK_BYTES):
                     total += len(data)
-                    check_upload_size(total, file.name)
+                    check_upload_size(total, file)
 
 
-def check_upload_size(size: int, name: str) -> None:
-    if size > limits.CORPUS_UPLOAD_BYTES:
+def check_upload_size(size: int, file: CorpusFile) -> None:
+    if file.is_upload and size > limits.CORPUS_UPLOAD_BYTES:
         raise ExplorerError(
-            f"With {name}, the upload unpacks to more than the limit of "
+            f"With {file.name}, the upload unpacks to more than the limit of "
             f"{limits.CORPUS_UPLOAD_BYTES:,} bytes. Give its path instead."
         )
 
 
-def _reading(name: str) -> Any:
+def while_reading(name: str) -> AbstractContextManager[None]:
     return explained(f"Could not read {name}", "Check that the file is whole and readable.")

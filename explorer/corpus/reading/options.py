@@ -1,13 +1,16 @@
 """The options that say how files become documents, and what a reader gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.errors import ExplorerError
 
 UNITS = ("file", "line", "paragraph")
-FORMATS = ("text", "jsonl", "csv", "tsv", "parquet")
+FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "arrow", "xlsx")
+
+NumberedRows = Iterator[tuple[int, Any]]
+"""What a table's reader gives: records, None for a blank row, and `Unreadable` for a bad one."""
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,8 @@ class Reading:
     """`file`, `all` or a column. None: by file for files of as many lines, else `all`."""
     read_as: str | None = None
     """The format of every file. None: by each file's extension."""
-    quotes: bool = True
-    """Whether `"` encloses a CSV or TSV cell, as spreadsheets write it."""
+    quotes: bool | None = None
+    """Whether `"` encloses a CSV or TSV cell. None: it does, and a doubtful row is refused."""
 
     def __post_init__(self) -> None:
         for name, value, known in ("unit", self.unit, UNITS), ("format", self.read_as, FORMATS):
@@ -49,3 +52,5 @@ class Chunk(NamedTuple):
     """The value of the group column, if there is one."""
     blanks: int = 0
     """How many lines or cells were left out for holding no text."""
+    lacking: str | None = None
+    """Where the records are that were left out for lacking the field."""

@@ -7,14 +7,22 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads, find_files
+from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads
+from explorer.corpus.reading.finding import Finder
+from explorer.corpus.reading.line_for_line import Alignment, align
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.plain import read_text
-from explorer.corpus.reading.records import Record, read_items, whole_records
-from explorer.corpus.reading.tables import read_table, table_rows
+from explorer.corpus.reading.records import Record, read_items, read_records, whole_records
+from explorer.corpus.reading.tables import table_rows
 from explorer.errors import ExplorerError
+from explorer.support.wording import listed
 
 ALL = "all"
+_ITEMS_TO_JUDGE_BY = 10
+
+
+class Documents(list[str]):
+    """Texts that were read from a corpus, and so are never names of files given by mistake."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +38,9 @@ class Source:
             return self.content.name
         return "the corpus" if self.group == ALL else self.group
 
-    def format(self, reading: Reading) -> str:
-        if isinstance(self.content, CorpusFile):
-            return reading.read_as or self.content.format
-        return "items"
+    @property
+    def format(self) -> str:
+        return self.content.format if isinstance(self.content, CorpusFile) else "items"
 
     def chunks(self, reading: Reading) -> Iterator[tuple[Chunk, int]]:
         """Its documents, each chunk with how many of a file's stored bytes have been read."""
@@ -41,25 +48,23 @@ class Source:
             items = _items(self.content)
             yield from ((c, 0) for c in read_items(items, f"In {self.name}, item", reading))
             return
-        kind = self.format(reading)
         with self.content.opened() as stream:
-            is_text = kind == "text"
-            chunks = (
-                read_text(stream, reading.unit) if is_text else read_table(stream, kind, reading)
-            )
-            yield from ((chunk, stream.stored.tell()) for chunk in chunks)
+            if self.format == "text":
+                chunks = read_text(stream, reading.unit)
+            else:
+                rows, counted = table_rows(stream, reading, whole=False)
+                chunks = read_records(rows, f"{self.name}, {counted}", reading)
+            yield from ((chunk, stream.position) for chunk in chunks)
 
     def records(self, reading: Reading) -> Iterator[tuple[Record, int]]:
         """Its rows with all their fields, each with how many stored bytes have been read."""
         if not isinstance(self.content, CorpusFile):
-            rows = enumerate(_items(self.content), 1)
-            yield from ((record, 0) for record in whole_records(self.name, rows))
+            items = enumerate(_items(self.content), 1)
+            yield from ((record, 0) for record in whole_records(self.name, items))
             return
         with self.content.opened() as stream:
-            table, _ = table_rows(stream, self.format(reading), reading, whole=True)
-            yield from (
-                (record, stream.stored.tell()) for record in whole_records(self.name, table)
-            )
+            rows, _ = table_rows(stream, reading, whole=True)
+            yield from ((record, stream.position) for record in whole_records(self.name, rows))
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,9 @@ class Corpus:
     sources: tuple[Source, ...]
     reading: Reading
     left_out: tuple[str, ...] = ()
-    """What was in a folder, and is hidden or is not text."""
+    """What was in a folder, and is hidden or is not data."""
+    gaps: frozenset[int] = frozenset()
+    """Of files that run line for line: the lines that are empty in one of them."""
 
     @property
     def files(self) -> list[CorpusFile]:
@@ -112,68 +119,101 @@ def documents(corpus: Any, **options: Any) -> Iterator[str]:
 
 
 def open_corpus(
-    corpus: Any, *, check_path: Callable[[Path], None] | None = None, **options: Any
+    corpus: Any,
+    *,
+    check_path: Callable[[Path], None] | None = None,
+    parallel: bool | None = None,
+    **options: Any,
 ) -> Corpus:
     """Find the files of a corpus and settle its options, which are those of `Reading`.
 
     A corpus is a path, an `Upload`, a list of those, an iterable of texts or records, or a mapping
     from group to any of these. A `Corpus` is returned as it is. `check_path` sees each file's
-    path before anything is read, and refuses it by raising.
+    path before it is read, and refuses it by raising. Files stated to be `parallel` are groups.
     """
     reading = Reading(**options)
     if isinstance(corpus, Corpus):
         if reading != Reading():
             raise ExplorerError("This corpus is open already. Give the options to open_corpus.")
         return corpus
-    named = isinstance(corpus, Mapping)
-    sources: list[Source] = []
-    left_out: list[str] = []
-    for group, part in corpus.items() if named else [(ALL, corpus)]:
-        contents, ignored = _contents(part)
-        sources += [Source(content, str(group)) for content in contents]
-        left_out += ignored
+    named, finder = isinstance(corpus, Mapping), Finder(reading, check_path)
+    sources = [
+        Source(content, str(group))
+        for group, part in (corpus.items() if named else [(ALL, corpus)])
+        for content in _contents(part, finder)
+    ]
     if not sources:
-        raise ExplorerError("The corpus has no files of text. Check the path.")
+        others = f", only {listed(finder.left_out)}" if finder.left_out else ""
+        raise ExplorerError(f"The corpus has no files of text{others}. Check the path.")
     files = Corpus(tuple(sources), reading).files
-    for file in files:
-        if check_path and isinstance(file.content, Path):
-            check_path(file.content)
     check_uploads(files)
-
-    texts = [source for source in sources if source.format(reading) == "text"]
-    if texts and reading.group_column:
+    if reading.group_column and (texts := [file for file in files if file.format == "text"]):
         raise ExplorerError(
             f"{texts[0].name} is read as text, so it has no column {reading.group_by!r}. "
             "Group by file instead."
         )
-    undecided = not reading.unit or (reading.unit == "line" and not named and not reading.group_by)
-    in_step = undecided and _as_many_lines(texts)
-    by_file = in_step and not named and len(texts) == len(sources)
+
+    alignment = _alignment(sources, reading, named)
+    by_file = not named and len(files) > 1 and (alignment or parallel)
     reading = replace(
         reading,
-        unit=reading.unit or ("line" if in_step else "file"),
+        unit=reading.unit or ("line" if alignment else "file"),
         group_by=reading.group_by or ("file" if by_file else ALL),
     )
     if reading.group_by == "file":
         sources = _grouped_by_file(sources)
-    return Corpus(tuple(sources), reading, tuple(left_out))
+    has_gaps = alignment and len({source.group for source in sources}) == len(sources)
+    gaps = alignment.gaps if alignment and has_gaps else frozenset()
+    return Corpus(tuple(sources), reading, tuple(finder.left_out), gaps)
 
 
-def _contents(part: Any) -> tuple[list[Any], list[str]]:
+def _alignment(sources: list[Source], reading: Reading, named: bool) -> Alignment | None:
+    files = [source for source in sources if source.format != "items"]
+    is_settled = reading.unit not in (None, "line") or (reading.unit and reading.group_by == ALL)
+    if len(files) < 2 or is_settled or reading.group_column:
+        return None
+    by_line = replace(reading, unit="line")
+    groups = files if named else _grouped_by_file(files)
+    return align(
+        [source.group for source in groups],
+        Corpus(tuple(files), reading).files,
+        lambda file: (chunk for chunk, _ in Source(file).chunks(by_line)),
+    )
+
+
+def _contents(part: Any, finder: Finder) -> list[Any]:
     if isinstance(part, str | os.PathLike | Upload):
-        return find_files(part)
+        return finder.files(part)
     if not isinstance(_items(part), Iterable) or isinstance(part, bytes | Mapping):
         raise ExplorerError(
             f"A corpus cannot be {type(part).__name__}. Give a path, a list of texts, or a "
             "mapping from group to either."
         )
-    first = list(islice(_items(part), 1))
+    first = list(islice(_items(part), _ITEMS_TO_JUDGE_BY))
+    if not isinstance(part, Documents):
+        _refuse_names_of_files(first)
     if isinstance(part, Iterator):
         part = chain(first, part)
     if not first or not isinstance(first[0], os.PathLike | Upload | CorpusFile):
-        return [part], []
-    found = [find_files(item) for item in part]
-    return [file for files, _ in found for file in files], [n for _, names in found for n in names]
+        return [part]
+    return [file for item in part for file in finder.files(item)]
+
+
+def _refuse_names_of_files(items: list[Any]) -> None:
+    names = [item for item in items if isinstance(item, str) and _exists(item)]
+    like_paths = [name for name in names if "." in name or os.sep in name]
+    if names and (len(names) == len(items) or 2 * len(like_paths) >= len(items)):
+        raise ExplorerError(
+            f"A string in a list is a text, but {names[0]!r} is also the name of a file or folder. "
+            f"Write Path({names[0]!r}) to read it, or {{'text': {names[0]!r}}} to measure the name."
+        )
+
+
+def _exists(text: str) -> bool:
+    try:
+        return len(text) < 1000 and bool(text.strip("./~")) and Path(text).expanduser().exists()
+    except (OSError, RuntimeError):  # It cannot be a path.
+        return False
 
 
 def _items(content: Any) -> Iterable[Any]:
@@ -187,29 +227,14 @@ def _items(content: Any) -> Iterable[Any]:
     return content
 
 
-def _as_many_lines(sources: list[Source]) -> bool:
-    def lines(source: Source, enough: float) -> int:
-        total = 0
-        for chunk, _ in source.chunks(Reading(unit="line", read_as="text")):
-            if (total := total + len(chunk.texts)) > enough:
-                break
-        return total
-
-    if len(sources) < 2:
-        return False
-    smallest, *others = sorted(sources, key=lambda source: getattr(source.content, "size", 0))
-    count = lines(smallest, float("inf"))
-    return count > 0 and all(lines(source, count) == count for source in others)
-
-
 def _grouped_by_file(sources: list[Source]) -> list[Source]:
-    """Each file is named by the shortest of its stem, its name and its path that tells it apart."""
+    """Each file is named by the first of its stem, name, folder and path that tells it apart."""
 
     def names(source: Source) -> tuple[str, ...]:
         if not isinstance(file := source.content, CorpusFile):
-            return (source.group,) * 3
+            return (source.group,) * 4
         path = file.unpacked_name
-        forms = path.stem, path.name, file.name
+        forms = path.stem, path.name, path.parent.name or file.name, file.name
         return tuple(form if source.group == ALL else f"{source.group}/{form}" for form in forms)
 
     forms = list(zip(*map(names, sources), strict=True))

@@ -1,7 +1,7 @@
 """Documents in batches, each document with a key that does not depend on how work is shared."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ import numpy as np
 
 from explorer import limits
 from explorer.backends.bulk.arrays import Texts, bounds_of
-from explorer.corpus.reading.options import Reading
+from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.sources import Corpus, Source, group_of
-from explorer.support.text import Ints
+from explorer.support.text import Ints, Mask, ints
 
 BATCH_CHARACTERS = 2 * limits.MB  # Larger batches leave more freed memory unreturned.
 _BATCH_DOCUMENTS = 100_000
@@ -24,13 +24,17 @@ class Run(NamedTuple):
     """Documents that follow one another in one source and group."""
 
     group: str
-    first_key: int
-    texts: list[str]
+    keys: Ints
+    paired: Mask
+    """False for a line that is empty in another of the files that run line for line."""
     source: str
-    lines: Sequence[int]
-    blanks: int
+    chunk: Chunk
     progress: int
     """Stored bytes of a file, or characters of an iterable."""
+
+    @property
+    def texts(self) -> list[str]:
+        return self.chunk.texts
 
 
 @dataclass(frozen=True)
@@ -40,28 +44,29 @@ class Numbered:
     number: int
     source: Source
     reading: Reading
+    gaps: Ints
 
     def runs(self) -> Iterator[Run]:
         seen: Counter[str] = Counter()
         position = 0
         for chunk, reached in self.source.chunks(self.reading):
             group = group_of(self.source, chunk)
-            key = self.number * _KEYS_A_SOURCE + seen[group]
+            in_order = seen[group] + np.arange(len(chunk.texts))
+            numbers = ints(chunk.lines) if len(self.gaps) else in_order
+            keys, paired = self.number * _KEYS_A_SOURCE + numbers, ~np.isin(numbers, self.gaps)
             progress = reached - position if reached else sum(map(len, chunk.texts))
-            yield Run(
-                group, key, chunk.texts, self.source.name, chunk.lines, chunk.blanks, progress
-            )
+            yield Run(group, keys, paired, self.source.name, chunk, progress)
             seen[group] += len(chunk.texts)
             position = reached
 
 
 def numbered(corpus: Corpus) -> list[Numbered]:
     seen: Counter[str | None] = Counter()
-    sources, reading = [], corpus.reading
+    sources, reading, gaps = [], corpus.reading, ints(sorted(corpus.gaps))
     for source in corpus.sources:
-        whole_file = reading.unit == "file" and source.format(reading) == "text"
+        whole_file = reading.unit == "file" and source.format == "text"
         series = None if whole_file and reading.group_by == "file" else source.group
-        sources.append(Numbered(seen[series], source, reading))
+        sources.append(Numbered(seen[series], source, reading, gaps))
         seen[series] += 1
     return sources
 
@@ -70,7 +75,8 @@ class Batch:
     """Runs side by side, each group's together."""
 
     def __init__(self, runs: list[Run]) -> None:
-        self.blanks = sum(run.blanks for run in runs)
+        self.blanks = sum(run.chunk.blanks for run in runs)
+        self.lacking = [run.chunk.lacking for run in runs if run.chunk.lacking]
         self.progress = sum(run.progress for run in runs)
         by_group = defaultdict(list)
         for run in runs:
@@ -80,8 +86,8 @@ class Batch:
         sizes = np.array([len(run.texts) for run in self._runs], np.int64)
         self._firsts = bounds_of(sizes)
         self.texts = Texts([text for run in self._runs for text in run.texts])
-        first_keys = np.array([run.first_key for run in self._runs], np.int64)
-        self.keys: Ints = np.repeat(first_keys - self._firsts[:-1], sizes) + np.arange(sizes.sum())
+        self.keys: Ints = np.concatenate([ints([]), *(run.keys for run in self._runs)])
+        self.paired: Mask = np.concatenate([np.zeros(0, bool), *(r.paired for r in self._runs)])
         edges = self._firsts[bounds_of(np.array(list(map(len, by_group.values())), int))].tolist()
         self.groups = {group: slice(*edges[i : i + 2]) for i, group in enumerate(by_group)}
 
@@ -89,7 +95,7 @@ class Batch:
         """A document's source and line."""
         index = int(self._firsts.searchsorted(document, "right")) - 1
         run = self._runs[index]
-        return run.source, run.lines[document - self._firsts[index]]
+        return run.source, run.chunk.lines[document - self._firsts[index]]
 
 
 def bundled(runs: Iterable[Run], characters: int = BATCH_CHARACTERS) -> Iterator[list[Run]]:

@@ -13,7 +13,7 @@ from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.batches import Batch, Run, bundled
-from explorer.corpus.tallying.close import look_closely
+from explorer.corpus.tallying.sampled import tally_sample
 from explorer.corpus.tallying.text import TextTally, tally_text
 from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
 from explorer.errors import ExplorerError
@@ -40,6 +40,8 @@ class Tallies:
     tokens: dict[str, dict[str, TokenTally]] = field(default_factory=lambda: defaultdict(dict))
     """By tokenizer, then by group."""
     blanks: int = 0
+    lacking: list[str] = field(default_factory=list)
+    """For each source that has them, where the records without the field are."""
     engines: set[tuple[str, str]] = field(default_factory=set)
     failures: dict[str, str] = field(default_factory=dict)
     """Why a tokenizer could not be measured."""
@@ -52,6 +54,7 @@ class Tallies:
         for name, groups in other.tokens.items():
             _add_each(self.tokens[name], groups)
         self.blanks += other.blanks
+        self.lacking += other.lacking
         self.engines |= other.engines
         self.failures |= other.failures
         self.distrusted |= other.distrusted
@@ -79,6 +82,7 @@ def scan(
         for number, batch in enumerate(map(Batch, bundled(runs)), 1):
             _check_groups(len(tallies.text.keys() | batch.groups))
             tallies.blanks += batch.blanks
+            tallies.lacking += batch.lacking
             if batch.groups:
                 _add_each(tallies.text, tally_text(batch, plan.seed, tallies.text))
             wait()
@@ -119,8 +123,8 @@ class _Counter:
         counted = tally_tokens(batch, self._encoder.encode(batch.texts), plan.seed, self._own)
         if plan.exact:
             for group, own in batch.groups.items():
-                close = look_closely(tokenizer, batch.texts.strings[own])
-                counted[group] = replace(counted[group], close=close)
+                sampled = tally_sample(tokenizer, batch.texts.strings[own])
+                counted[group] = replace(counted[group], sampled=sampled)
         _add_each(self._own, counted)
 
     def _guarded(self, work: Callable[[], None]) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from explorer import limits
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus.reading.files import CorpusFile, Upload
+from explorer.corpus.reading.files import CorpusFile
 from explorer.corpus.tallying.batches import Numbered, Run, bundled
 from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.errors import ExplorerError, explained
@@ -25,6 +25,7 @@ _CARRIED_CHARACTERS = 16 * limits.MB
 _SHARDS_AT_ONCE = 256
 _CARRYING_AT_ONCE = 16
 
+T = TypeVar("T")
 Runs = Callable[[Numbered], Iterable[Run]]
 
 
@@ -41,14 +42,14 @@ class _Shard:
 
 
 @dataclass(frozen=True)
-class _Packed:
+class Packed:
     """A tokenizer as its files, so that a worker needs neither the Hub nor the caller's disk."""
 
     name: str
     files: dict[str, bytes]
 
     @classmethod
-    def of(cls, tokenizer: Tokenizer) -> _Packed:
+    def of(cls, tokenizer: Tokenizer) -> Packed:
         files = {name: zlib.compress(data, 1) for name, data in tokenizer.files().items()}
         return cls(tokenizer.name, files)
 
@@ -65,36 +66,45 @@ def scan_shards(
     plan: Plan,
     advance: Callable[[int], None],
 ) -> Tallies:
+    packed, total = list(map(Packed.of, tokenizers)), Tallies()
+    tasks = ((shard, packed, plan) for shard in _shards(sources, runs))
+    at_once = _SHARDS_AT_ONCE if all(map(_is_on_disk, sources)) else _CARRYING_AT_ONCE
+    with closing(in_order(executor, _scan_shard, tasks, at_once)) as results:
+        for tallies, size in results:
+            total.add(tallies)
+            advance(size)
+    return total
+
+
+def in_order(
+    executor: Any, function: Callable[..., T], tasks: Iterable[tuple], at_once: int
+) -> Generator[T, None, None]:
+    """`function(*task)` for each task, on the executor. Closing this cancels what is waiting."""
     if hasattr(executor, "get_executor"):  # A Dask client.
         executor = executor.get_executor(pure=False)
     if not hasattr(executor, "submit"):
         raise ExplorerError("The executor must be from concurrent.futures, or a Dask Client.")
-    packed = list(map(_Packed.of, tokenizers))
-    total = Tallies()
-    waiting: deque[tuple[Future[Tallies], int]] = deque()
+    waiting: deque[Future[T]] = deque()
 
-    def collect() -> None:
-        future, size = waiting.popleft()
+    def oldest() -> T:
         with explained("A worker failed", "Check that each has this package and sees the files."):
-            total.add(future.result())
-        advance(size)
+            return waiting.popleft().result()
 
     try:
-        for shard in _shards(sources, runs):
-            waiting.append((executor.submit(_scan_shard, shard, packed, plan), shard.size))
-            while len(waiting) >= (_CARRYING_AT_ONCE if shard.carried else _SHARDS_AT_ONCE):
-                collect()
+        for task in tasks:
+            waiting.append(executor.submit(function, *task))
+            if len(waiting) >= at_once:
+                yield oldest()
         while waiting:
-            collect()
+            yield oldest()
     finally:
-        for future, _ in waiting:
+        for future in waiting:
             future.cancel()
-    return total
 
 
-def _scan_shard(shard: _Shard, packed: list[_Packed], plan: Plan) -> Tallies:
+def _scan_shard(shard: _Shard, packed: list[Packed], plan: Plan) -> tuple[Tallies, int]:
     runs = shard.carried or (run for file in shard.files for run in file.runs())
-    return scan(runs, [each.unpacked() for each in packed], plan)
+    return scan(runs, [each.unpacked() for each in packed], plan), shard.size
 
 
 def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
@@ -103,8 +113,7 @@ def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
     files: list[Numbered] = []
     size = 0
     for source in sources:
-        content = source.source.content
-        on_disk = isinstance(content, CorpusFile) and not isinstance(content.content, Upload)
+        on_disk = _is_on_disk(source)
         if on_disk:
             files.append(source)
             size += _size(source)
@@ -115,6 +124,11 @@ def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
             yield from (_Shard(carried=held) for held in bundled(runs(source), _CARRIED_CHARACTERS))
     if files:
         yield _Shard(files)
+
+
+def _is_on_disk(source: Numbered) -> bool:
+    content = source.source.content
+    return isinstance(content, CorpusFile) and not content.is_upload
 
 
 def _size(source: Numbered) -> int:

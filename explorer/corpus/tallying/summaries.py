@@ -72,19 +72,19 @@ class Examples:
 
 @dataclass(frozen=True)
 class Sample:
-    """The rows that drew the lowest lots, until they fill a budget of values."""
+    """A random sample: each row gets a random priority, and the lowest are kept within a budget."""
 
-    lots: NDArray[np.uint64]
+    priorities: NDArray[np.uint64]
     rows: Rows
     budget: int
 
     @classmethod
     def draw(
-        cls, lots: NDArray, values: NDArray, starts: Ints, lengths: Ints, budget: int
+        cls, priorities: NDArray, values: NDArray, starts: Ints, lengths: Ints, budget: int
     ) -> Sample:
-        order = np.argsort(lots)
+        order = np.argsort(priorities)
         kept = order[bounds_of(np.maximum(lengths[order], _LEAST_COST))[:-1] < budget]
-        return cls(lots[kept], Rows.cut(values, starts[kept], lengths[kept]), budget)
+        return cls(priorities[kept], Rows.cut(values, starts[kept], lengths[kept]), budget)
 
     @property
     def is_full(self) -> bool:
@@ -92,22 +92,24 @@ class Sample:
 
     @property
     def cutoff(self) -> np.uint64:
-        """A higher lot has no chance of getting in."""
-        return self.lots[-1] if self.is_full else ~np.uint64(0)
+        """A row whose priority is above this cannot enter the sample."""
+        return self.priorities[-1] if self.is_full else ~np.uint64(0)
 
     def within(self, budget: int) -> Sample:
         rows = self.rows
-        return Sample.draw(self.lots, rows.values, rows.bounds[:-1], rows.lengths, budget)
+        return Sample.draw(self.priorities, rows.values, rows.bounds[:-1], rows.lengths, budget)
 
     def __add__(self, other: Sample) -> Sample:
-        if not len(other.lots):
+        if not len(other.priorities):
             return self
-        lots = np.concatenate([self.lots, other.lots])
-        return Sample(lots, Rows.stacked([self.rows, other.rows]), self.budget).within(self.budget)
+        priorities = np.concatenate([self.priorities, other.priorities])
+        return Sample(priorities, Rows.stacked([self.rows, other.rows]), self.budget).within(
+            self.budget
+        )
 
 
 def scrambled(numbers: NDArray, salt: Any) -> NDArray[np.uint64]:
-    """Lots that depend on the numbers alone, not on the order of drawing: SplitMix64."""
+    """Random-looking numbers that depend on the given ones alone, not on their order: SplitMix64."""
     mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) ^ salt
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)

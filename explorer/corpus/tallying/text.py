@@ -39,6 +39,9 @@ class TextTally(Adds):
     unspaced: Ints
     """Characters of scripts that put no spaces between words."""
     line_breaks: Ints
+    paired_documents: Ints
+    """Without the lines that a translation lacks."""
+    paired_characters: Ints
     sample: Sample
 
     @property
@@ -61,21 +64,25 @@ def tally_text(batch: Batch, seed: int, so_far: Mapping[str, TextTally]) -> dict
     amounts = (
         np.ones(len(utf8)),
         utf8.lengths,
-        lengths_of(batch.texts.strings),
+        characters := lengths_of(batch.texts.strings),
         _words(batch.texts),
         np.diff(wide_starts.searchsorted(utf8.bounds)),
         np.diff(wide_starts[_IS_UNSPACED.take(points)].searchsorted(utf8.bounds)),
         utf8.count(utf8.values == ord("\n")),
+        batch.paired,
+        np.where(batch.paired, characters, 0),
     )
-    lots = scrambled(batch.keys, np.uint64(seed))
+    priorities = scrambled(batch.keys, np.uint64(seed))
     lengths = np.minimum(utf8.lengths, PASSAGE_BYTES)
     slack = (utf8.lengths - lengths + 1).astype(np.uint64)
-    starts = utf8.bounds[:-1] + (lots % slack).astype(np.int64)
+    starts = utf8.bounds[:-1] + (priorities % slack).astype(np.int64)
 
     def tally(group: str, own: slice) -> TextTally:
-        cutoff = so_far[group].sample.cutoff if group in so_far else lots.max()
-        rows = own.start + np.flatnonzero(lots[own] <= cutoff)
-        sample = Sample.draw(lots[rows], utf8.values, starts[rows], lengths[rows], SAMPLE_BYTES)
+        cutoff = so_far[group].sample.cutoff if group in so_far else priorities.max()
+        rows = own.start + np.flatnonzero(priorities[own] <= cutoff)
+        sample = Sample.draw(
+            priorities[rows], utf8.values, starts[rows], lengths[rows], SAMPLE_BYTES
+        )
         sums = [by_bucket(batch.keys[own], amount[own]) for amount in amounts]
         return TextTally(*sums, sample)  # type: ignore[arg-type, call-arg]
 

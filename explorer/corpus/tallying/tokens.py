@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.backends.bulk.arrays import Encoded, Rows, bounds_of
 from explorer.corpus.tallying.batches import Batch
-from explorer.corpus.tallying.close import CloseTally
+from explorer.corpus.tallying.sampled import SampledTally
 from explorer.corpus.tallying.summaries import (
     EVIDENCE,
     Adds,
@@ -41,19 +41,20 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True)
 class TokenTally(Adds):
-    """Of one tokenizer on one group. `tokens` and `lost` have a sum for each bootstrap bucket."""
+    """Of one tokenizer on one group. The arrays have a sum for each bootstrap bucket."""
 
     tokens: Ints
+    paired_tokens: Ints
     lost: Ints
     ids: Counts
     lengths: Counts
     lost_characters: Counts
     lost_examples: Examples
     windows: Sample
-    """Stretches of ids, for bigrams."""
+    """Runs of neighbouring ids, for bigrams."""
     worst: Top
     longest: Top
-    close: CloseTally
+    sampled: SampledTally
 
 
 def tally_tokens(
@@ -68,6 +69,7 @@ def tally_tokens(
         cost = ids.lengths / np.maximum(utf8.lengths[own], _SHORTEST_TELLING_BYTES)
         return TokenTally(
             by_bucket(keys, ids.lengths),
+            by_bucket(keys, np.where(batch.paired[own], ids.lengths, 0)),
             by_bucket(keys, lost.lengths),
             Counts.of(ids.values),
             Counts.of(ids.lengths),
@@ -76,7 +78,7 @@ def tally_tokens(
             _windows(ids, scrambled(keys, np.uint64(seed)), before),
             _top(batch, own, ids, cost),
             _top(batch, own, ids, ids.lengths),
-            CloseTally(),
+            SampledTally(),
         )
 
     return {group: tally(own, so_far.get(group)) for group, own in batch.groups.items()}
@@ -101,15 +103,15 @@ def _examples(batch: Batch, points: NDArray, rows: Ints, offsets: NDArray) -> Ex
     return Examples(found)
 
 
-def _windows(ids: Rows, lots: NDArray, before: TokenTally | None) -> Sample:
+def _windows(ids: Rows, priorities: NDArray, before: TokenTally | None) -> Sample:
     """Windows overlap by one token, so each pair of neighbours is in exactly one."""
     counts = -(-np.maximum(ids.lengths - 1, 0) // _PAIRS_A_WINDOW)
     rows = np.repeat(np.arange(len(ids)), counts)
     numbers = np.arange(len(rows)) - bounds_of(counts)[rows]
-    lots = scrambled(numbers, lots[rows])
+    priorities = scrambled(numbers, priorities[rows])
     if before:
-        hopeful = lots <= before.windows.cutoff
-        rows, numbers, lots = rows[hopeful], numbers[hopeful], lots[hopeful]
+        may_enter = priorities <= before.windows.cutoff
+        rows, numbers, priorities = rows[may_enter], numbers[may_enter], priorities[may_enter]
     starts = ids.bounds[rows] + numbers * _PAIRS_A_WINDOW
     lengths = np.minimum(ids.bounds[rows + 1] - starts, _PAIRS_A_WINDOW + 1)
-    return Sample.draw(lots, ids.values, starts, lengths, PAIRS)
+    return Sample.draw(priorities, ids.values, starts, lengths, PAIRS)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from explorer.core.placement import Placement, joined
 from explorer.core.tokenizer import Tokenizer
@@ -10,19 +11,23 @@ from explorer.corpus.tallying.summaries import Adds, Top
 from explorer.support.text import ints, whitespace_mask
 
 _LONGEST_WORD = 40
+_PASSAGE_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
-class CloseTally(Adds):
+class SampledTally(Adds):
     documents: int = 0
     bytes: int = 0
+    characters: int = 0
     round_trips: int = 0
+    edits: int = 0
+    """Characters to insert, delete or replace, from the texts to their decoded ids."""
     words: int = 0
     continued: int = 0
     fragmented: Top = field(default_factory=Top)
 
 
-def look_closely(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> CloseTally:
+def tally_sample(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> SampledTally:
     words: tuple = ()
     if at_words:
         cuts = [tokenizer.tokenize(text, parse_special=False) for text in texts]
@@ -32,8 +37,22 @@ def look_closely(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = Tru
         ids = [cut.ids for cut in cuts]
     else:
         ids = tokenizer.encode_batch(texts, parse_special=False)
-    round_trips = sum(tokenizer.decode(own) == text for own, text in zip(ids, texts, strict=True))
-    return CloseTally(len(texts), sum(len(text.encode()) for text in texts), round_trips, *words)
+    decoded = list(map(tokenizer.decode, ids))
+    changed = [(text, back) for text, back in zip(texts, decoded, strict=True) if text != back]
+    edits = sum(_edits(tokenizer, text, back) for text, back in changed)
+    sizes = sum(len(text.encode()) for text in texts), sum(map(len, texts))
+    return SampledTally(len(texts), *sizes, len(texts) - len(changed), edits, *words)
+
+
+def _edits(tokenizer: Tokenizer, text: str, decoded: str) -> int:
+    """Edit distance takes quadratic time, so a long document makes the trip again in passages."""
+    if len(text) <= _PASSAGE_CHARACTERS:
+        return Levenshtein.distance(text, decoded, score_hint=1)
+    starts = range(0, len(text), _PASSAGE_CHARACTERS)
+    passages = [text[start : start + _PASSAGE_CHARACTERS] for start in starts]
+    ids = tokenizer.encode_batch(passages, parse_special=False)
+    trips = zip(passages, map(tokenizer.decode, ids), strict=True)
+    return sum(_edits(tokenizer, *trip) for trip in trips)
 
 
 def _count_words(tokenizer: Tokenizer, text: str, placed: Placement) -> tuple[int, int, Top]:
