@@ -12,6 +12,18 @@ class OfflineError(ExplorerError):
     """A download was needed, and its host could not be reached."""
 
 
+class TokenError(ExplorerError):
+    """The Hub does not accept the user's token."""
+
+
+class OptionError(ExplorerError):
+    """The files leave open something that changes the ids, so `load` needs an option."""
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices
+
+
 class FieldError(ExplorerError):
     """A table lacks the field that was asked for."""
 

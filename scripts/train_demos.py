@@ -6,6 +6,7 @@ import shutil
 import string
 
 import tokenizers
+from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 
 import explorer
 from explorer.backends.ctrl import CONTINUES, WORD_END
@@ -14,7 +15,6 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import sample
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 from explorer.loading.files import File
-from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 from explorer.training.canary import default_names
 
 SIZE = 3000

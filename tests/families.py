@@ -23,8 +23,8 @@ from tokenizers import (
 
 import explorer
 from explorer.assets import ASSETS
+from explorer.backends.common import patterns
 from explorer.loading.catalogue import BUILT_IN_FOLDER
-from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 from tests.canary import fixtures as canary
 from tests.data import GOLDEN
 
@@ -80,7 +80,7 @@ def _trained(model, *, alphabet=(), specials=(), normalizer=None, pre_tokenizer=
 
 def byte_level(*, normalizer=None, ignore_merges=False, prefix=False, whole_alphabet=True):
     """Llama 3 and Qwen: a Split pattern before byte-level BPE."""
-    split = pre_tokenizers.Split(Regex(LINGUA_PATTERN), "isolated")
+    split = pre_tokenizers.Split(Regex(patterns.LINGUA), "isolated")
     to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=prefix, use_regex=prefix)
     library = _trained(
         models.BPE(ignore_merges=ignore_merges),

@@ -100,7 +100,7 @@ def test_vocabulary_agrees_with_the_tokenizer(name):
 def test_saved_files_load_with_nothing_assumed(name, tmp_path):
     tokenizer, _ = family(name)
     tokenizer.save(tmp_path / "saved")
-    again = explorer.load(("transformers:" if name == "byt5" else "") + str(tmp_path / "saved"))
+    again = explorer.load(tmp_path / "saved")
     probes = [*LINES[::9], "<s> a <|endoftext|><unk>"]
     for options in ({"add_special_tokens": True}, {"parse_special": False}):
         assert again.encode_batch(probes, **options) == tokenizer.encode_batch(probes, **options)
@@ -116,9 +116,19 @@ def test_added_tokens_go_on_a_copy(name, tmp_path):
     assert (cut.ids[-1], cut.spans[-1]) == (tokenizer.n_words, (3, 9))
     assert extended.n_words == tokenizer.n_words + 2
     assert tokenizer.encode("the[SELF]") == before
-    if name != "byt5":
-        extended.save(tmp_path)
-        assert explorer.load(tmp_path).encode("the[SELF]") == cut.ids
+    extended.save(tmp_path)
+    assert explorer.load(tmp_path).encode("the[SELF]") == cut.ids
+
+
+def test_an_added_word_is_an_ordinary_token(name, tmp_path):
+    tokenizer, _ = family(name)
+    word, marker = tokenizer.n_words, tokenizer.n_words + 1
+    tokenizer.with_added_tokens(["fürz", "<|turn|>"]).save(tmp_path)
+    extended = explorer.load(tmp_path)
+    assert word in check_contract(extended, "fürz", parse_special=False).ids
+    assert extended.decode([word]).strip() == "fürz"
+    assert [t.kind for t in extended.vocabulary.lookup([word, marker])] == ["text", "special"]
+    assert "fürz" in tokenizer.with_added_tokens(["fürz"], special=True).special_tokens
 
 
 def test_threads_do_not_see_each_others_options(name):

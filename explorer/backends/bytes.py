@@ -1,16 +1,16 @@
 """lingua's byte tokenizer: the ids are the text's UTF-8."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from explorer.backends.common.added_tokens import place_around, trace_around
+from explorer.backends.common.added_tokens import Matcher, declaration, numbered, place_runs
 from explorer.core.origin import Origin, Pipeline
 from explorer.core.placement import Placement, from_sizes
 from explorer.core.tokenizer import Tokenizer
 from explorer.core.trace import Part, Stages, Word
-from explorer.core.vocabulary import AddedToken, Spelling
+from explorer.core.vocabulary import Spelling
 from explorer.support.text import readable
 
 _ENDS = ("<bos>", "<eos>")
@@ -19,21 +19,25 @@ _ENDS = ("<bos>", "<eos>")
 class ByteTokenizer(Tokenizer):
     """BOS is 256 and EOS is 257. They are never matched in text, and decode to nothing."""
 
-    def __init__(self, origin: Origin, extra: Sequence[str] = ()) -> None:
+    def __init__(self, origin: Origin, names: Mapping[str, bool]) -> None:
         super().__init__(origin)
-        names = (*_ENDS, *extra)
-        self.added_tokens = [AddedToken(256 + i, name) for i, name in enumerate(names)]
-        self._extra = {token.piece: token.id for token in self.added_tokens[len(_ENDS) :]}
-        self._bytes = [bytes([value]) for value in range(256)] + [n.encode() for n in names]
+        self._names = dict(names)
+        self.added_tokens = numbered(dict.fromkeys(_ENDS, True) | self._names, 256)
+        self._matcher = Matcher(self.added_tokens[len(_ENDS) :])
+        self._bytes = [bytes([value]) for value in range(256)]
+        self._bytes += [token.piece.encode() for token in self.added_tokens]
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
-        return self._place(text, parse_special).ids if self._extra else list(text.encode())
+        return self._matcher.encode(text, parse_special, self._spell_out)
+
+    def _spell_out(self, text: str) -> list[int]:
+        return list(text.encode())
 
     def _place(self, text: str, parse_special: bool) -> Placement:
-        return place_around(text, self._extra if parse_special else {}, _place_bytes)
+        return place_runs(self._matcher.runs(text, parse_special), _place_bytes)
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
-        return trace_around(text, self._extra if parse_special else {}, _trace_bytes)
+        return self._matcher.trace(text, parse_special, _trace_bytes)
 
     def _decode(self, ids: list[int]) -> str:
         return readable(b"".join(self._bytes[i] for i in ids if i not in (256, 257)))
@@ -56,10 +60,11 @@ class ByteTokenizer(Tokenizer):
         }
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        return {}, {"tokenizer_class": "ByteTokenizer", "extra_special_tokens": list(self._extra)}
+        own = self.added_tokens[len(_ENDS) :]
+        return {}, {"tokenizer_class": "ByteTokenizer"} | declaration(own)
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
-        return ByteTokenizer(origin, [*self._extra, *names])
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        return ByteTokenizer(origin, {**self._names, **names})
 
 
 def _trace_bytes(text: str) -> list[Word]:

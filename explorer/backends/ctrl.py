@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from explorer.backends.common.added_tokens import place_around, trace_around
+from explorer.backends.common.added_tokens import Matcher, declaration, place_runs
 from explorer.backends.common.merging import merge, traced_merge
 from explorer.core.model import Model
 from explorer.core.origin import Origin, Pipeline
@@ -36,8 +36,8 @@ class CtrlTokenizer(Tokenizer):
         origin: Origin,
         vocab: dict[str, int],
         merges: Sequence[tuple[str, str]],
-        unk_token: str = "<unk>",
-        extra: Sequence[str] = (),
+        unk_token: str,
+        names: Mapping[str, bool],
     ) -> None:
         super().__init__(origin)
         if unk_token not in vocab:
@@ -45,11 +45,14 @@ class CtrlTokenizer(Tokenizer):
                 f"{origin.name} has no entry {unk_token!r}, which CTRL needs for unknown pieces. "
                 "Add it to vocab.json, or name another with unk_token."
             )
-        self._vocab, self._merges = vocab, merges
+        new = [name for name in names if name not in vocab]
+        vocab = vocab | {name: i for i, name in enumerate(new, max(vocab.values()) + 1)}
+        self._vocab, self._merges, self._names = vocab, merges, dict(names)
         self._ranks = {pair: rank for rank, pair in enumerate(merges)}
         self._pieces = {token_id: piece for piece, token_id in vocab.items()}
-        self._specials = {name: vocab[name] for name in (unk_token, *extra)}
-        self.added_tokens = [AddedToken(i, name) for name, i in self._specials.items()]
+        whole = {unk_token: True, **names}
+        self.added_tokens = [AddedToken(vocab[name], name, whole[name]) for name in whole]
+        self._matcher = Matcher(self.added_tokens)
         self.unk_id = vocab[unk_token]
 
     @cached_property
@@ -65,12 +68,13 @@ class CtrlTokenizer(Tokenizer):
         return lru_cache(maxsize=200_000)(partial(_cut_word, self._vocab, self._ranks, self.unk_id))
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
-        if parse_special and any(name in text for name in self._specials):
-            return self._place(text, parse_special).ids
+        return self._matcher.encode(text, parse_special, self._spell_out)
+
+    def _spell_out(self, text: str) -> list[int]:
         return [token_id for word in _WORD.findall(text) for token_id in self._cut(word)[0]]
 
     def _place(self, text: str, parse_special: bool) -> Placement:
-        return place_around(text, self._specials if parse_special else {}, self._place_words)
+        return place_runs(self._matcher.runs(text, parse_special), self._place_words)
 
     def _place_words(self, text: str) -> Placement:
         cuts = list(map(self._cut, _WORD.findall(text)))
@@ -83,8 +87,9 @@ class CtrlTokenizer(Tokenizer):
         return Placement(ids, positions[taken - sizes], positions[taken - 1] + 1, lost)
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
-        specials = self._specials if parse_special else {}
-        return trace_around(text, specials, lambda part: map(self._trace_word, _WORD.findall(part)))
+        return self._matcher.trace(
+            text, parse_special, lambda part: map(self._trace_word, _WORD.findall(part))
+        )
 
     def _trace_word(self, word: str) -> Word:
         symbols = _symbols(word)
@@ -117,14 +122,11 @@ class CtrlTokenizer(Tokenizer):
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         files = {"vocab.json": json_file(self._vocab), "merges.txt": merges_file(self._merges)}
-        extra = list(self._specials)[1:]
-        return files, {"tokenizer_class": "CTRLTokenizer", "extra_special_tokens": extra}
+        return files, {"tokenizer_class": "CTRLTokenizer"} | declaration(self.added_tokens[1:])
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
-        new = [name for name in names if name not in self._vocab]
-        vocab = self._vocab | {name: self.n_words + i for i, name in enumerate(new)}
-        unk_token, *extra = self._specials
-        return CtrlTokenizer(origin, vocab, self._merges, unk_token, [*extra, *names])
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        unk_token = self._pieces[self.unk_id]
+        return CtrlTokenizer(origin, self._vocab, self._merges, unk_token, {**self._names, **names})
 
 
 def _cut_word(

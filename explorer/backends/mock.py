@@ -1,7 +1,7 @@
 """lingua's mock tokenizer, which lets already tokenized data through."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.core.origin import Origin, Pipeline
@@ -61,5 +61,5 @@ class MockTokenizer(Tokenizer):
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         return {}, {"tokenizer_class": "MockTokenizer"}
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
         raise ExplorerError(f"{self.name} reads only ids. Add tokens to another tokenizer.")

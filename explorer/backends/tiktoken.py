@@ -1,16 +1,16 @@
-"""tiktoken: OpenAI's encodings, and rank files such as lingua's and Llama 3's."""
+"""tiktoken: OpenAI's encodings, and rank files such as lingua's, Llama's and Mistral's."""
 
 import base64
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-import regex
 import tiktoken
 
-from explorer.backends.common.added_tokens import trace_around
+from explorer.backends.common import patterns
+from explorer.backends.common.added_tokens import Matcher, declaration, numbered
 from explorer.backends.common.merging import traced_merge
 from explorer.backends.common.search import place_by_search
 from explorer.core.byte_symbols import to_symbols
@@ -29,24 +29,39 @@ class TiktokenTokenizer(Tokenizer):
 
     byte_level = True
 
-    def __init__(self, origin: Origin, encoding: tiktoken.Encoding) -> None:
+    def __init__(
+        self,
+        origin: Origin,
+        encoding: tiktoken.Encoding,
+        added: Sequence[AddedToken] | None = None,
+        nfc: bool = False,
+    ) -> None:
         super().__init__(origin)
-        self._library = encoding
+        self._library, self._nfc = encoding, nfc
         self._ranks = encoding._mergeable_ranks
         self._base_size = len(self._ranks)  # o200k_harmony has two names for one id.
         self._pattern = encoding._pat_str
-        self._names = set(encoding._special_tokens)
-        by_id = sorted(encoding._special_tokens.items(), key=lambda item: item[1])
-        self.added_tokens = [AddedToken(token_id, name) for name, token_id in by_id]
+        if added is None:
+            added = [AddedToken(i, name) for name, i in encoding._special_tokens.items()]
+        self.added_tokens = sorted(added, key=lambda token: token.id)
+        # The library knows no ordinary added tokens, nor which of two overlapping names is longer.
+        self._matcher = Matcher(self.added_tokens)
 
     @classmethod
     def from_ranks(
-        cls, origin: Origin, ranks: dict[bytes, int], pattern: str, specials: Mapping[str, int]
+        cls,
+        origin: Origin,
+        ranks: dict[bytes, int],
+        pattern: str,
+        added: Sequence[AddedToken],
+        *,
+        nfc: bool = False,
     ) -> "TiktokenTokenizer":
+        names = {token.piece: token.id for token in added}
         encoding = tiktoken.Encoding(
-            origin.name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=dict(specials)
+            origin.name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=names
         )
-        return cls(origin, encoding)
+        return cls(origin, encoding, added, nfc)
 
     @cached_property
     def model(self) -> Model:
@@ -54,12 +69,21 @@ class TiktokenTokenizer(Tokenizer):
 
     def stage_settings(self) -> StageSettings:
         split = {"type": "Split", "pattern": {"Regex": self._pattern}}
-        return {"normalizer": [], "pre_tokenizer": [split], "decoder": []}
+        normalizer = [{"type": "NFC"}] if self._nfc else []
+        return {"normalizer": normalizer, "pre_tokenizer": [split], "decoder": []}
+
+    def _normalized(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text) if self._nfc else text
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
-        allowed = self._names if parse_special else set()
+        return self._matcher.encode(self._normalized(text), parse_special, self._encode_plain)
+
+    def _spell_out(self, text: str) -> list[int]:
+        return self._encode_plain(self._normalized(text))
+
+    def _encode_plain(self, text: str) -> list[int]:
         try:
-            return self._library.encode(text, allowed_special=allowed, disallowed_special=())
+            return self._library.encode(text, disallowed_special=())
         except ValueError as error:
             if run := re.search(r"(?<!\s)\s{100000,}", text):
                 raise ExplorerError(
@@ -69,16 +93,21 @@ class TiktokenTokenizer(Tokenizer):
             raise
 
     def _place(self, text: str, parse_special: bool) -> Placement:
-        ids = self._encode(text, parse_special)
+        ids, read = self._encode(text, parse_special), self._normalized(text)
         chunks = [token.bytes for token in self.vocabulary.lookup(ids)]
         # The bytes fall short only under a pattern that does not match all text.
-        return from_exact_bytes(ids, chunks, text) or place_by_search(ids, chunks, text)
+        placed = from_exact_bytes(ids, chunks, read) or place_by_search(ids, chunks, read)
+        if read == text:
+            return placed
+        from explorer.backends.common.composing import uncomposed
+
+        return uncomposed(placed, text)
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
         def words(part: str) -> list[Word]:
-            return [self._trace_word(match[0]) for match in regex.finditer(self._pattern, part)]
+            return [self._trace_word(m[0]) for m in patterns.compiled(self._pattern).finditer(part)]
 
-        return trace_around(text, self.special_tokens if parse_special else {}, words)
+        return self._matcher.trace(self._normalized(text), parse_special, words)
 
     def _trace_word(self, word: str) -> Word:
         """Any two neighbours merge if their bytes are a token, whose id is the merge's rank."""
@@ -106,7 +135,7 @@ class TiktokenTokenizer(Tokenizer):
         return {
             "library": "tiktoken",
             "algorithm": "Byte-level BPE",
-            "normalizer": None,
+            "normalizer": "NFC" if self._nfc else None,
             "pre_tokenizer": f"Split({self._pattern})",
             "byte_fallback": False,
             "switched_off": {},
@@ -115,15 +144,11 @@ class TiktokenTokenizer(Tokenizer):
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         by_rank = sorted(self._ranks.items(), key=lambda item: item[1])
         lines = (b"%s %d\n" % (base64.b64encode(token), rank) for token, rank in by_rank)
-        stated = {"pattern": self._pattern, "special_tokens": self.special_tokens}
-        return {"tokenizer.tiktoken": b"".join(lines)}, stated
+        stated = {"pattern": self._pattern, "nfc": self._nfc, "special_tokens": self.special_tokens}
+        ordinary = [token for token in self.added_tokens if not token.special]
+        return {"tokenizer.tiktoken": b"".join(lines)}, stated | declaration(ordinary)
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
-        specials = self.special_tokens | {name: self.n_words + i for i, name in enumerate(names)}
-        for short, long in pairwise(sorted(specials)):
-            if long.startswith(short):
-                raise ExplorerError(
-                    f"tiktoken may match {short!r} where the text has {long!r}. "
-                    "Choose names of which none is the start of another."
-                )
-        return self.from_ranks(origin, self._ranks, self._pattern, specials)
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        normalized = {self._normalized(name): special for name, special in names.items()}
+        added = [*self.added_tokens, *numbered(normalized, self.n_words)]
+        return self.from_ranks(origin, self._ranks, self._pattern, added, nfc=self._nfc)

@@ -1,8 +1,10 @@
 """transformers' tokenizers that are written in Python, such as ByT5's and Marian's."""
 
 import copy
+import os
 import tempfile
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,43 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.core.vocabulary import AddedToken, Spelling
 
 _SEARCH_REACH = 24
+# transformers reads only folders. Where there is one in memory, uploads stay off the disk.
+_SCRATCH = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+
+os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # It misses PyTorch.
+
+
+def has_class(name: str) -> bool:
+    from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
+
+    return any(map(tokenizer_class_from_name, (name, name.removesuffix("Fast"))))
+
+
+def open_files(files: Mapping[str, bytes]) -> Any:
+    from transformers import AutoTokenizer
+
+    with tempfile.TemporaryDirectory(dir=_SCRATCH) as folder, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Recommended: pip install")
+        for name, data in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        return AutoTokenizer.from_pretrained(folder, trust_remote_code=False, local_files_only=True)
+
+
+def copied(library: Any) -> Any:
+    """A plain copy of some classes, such as Marian's, reopens files that may be gone."""
+    return open_files(_saved(library)) if _is_standard(library) else copy.deepcopy(library)
+
+
+def _is_standard(library: Any) -> bool:
+    return type(library).__module__.startswith("transformers.models.")
+
+
+def _saved(library: Any) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory(dir=_SCRATCH) as folder:
+        library.save_pretrained(folder)
+        paths = filter(Path.is_file, Path(folder).rglob("*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 class PythonTokenizer(Tokenizer):
@@ -28,6 +67,15 @@ class PythonTokenizer(Tokenizer):
             for i, t in sorted(library.added_tokens_decoder.items())
         ]
         self._stored_frames = (self._frame_around([-1]), self._frame_around([-1], [-2]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        return state | {"_library": _saved(self._library)} if _is_standard(self._library) else state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(self._library, dict):
+            self._library = open_files(self._library)
 
     def _frame_around(self, *bodies: list[int]) -> Frame:
         ids = self._library.build_inputs_with_special_tokens(*bodies)
@@ -73,11 +121,10 @@ class PythonTokenizer(Tokenizer):
         return self._files()[0]
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        with tempfile.TemporaryDirectory() as folder:
-            self._library.save_pretrained(folder)
-            return {path.name: path.read_bytes() for path in Path(folder).iterdir()}, {}
+        return _saved(self._library), {}
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
-        library = copy.deepcopy(self._library)
-        library.add_tokens(names, special_tokens=True)
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        library = copied(self._library)
+        for name, special in names.items():
+            library.add_tokens([name], special_tokens=special)
         return PythonTokenizer(origin, library)

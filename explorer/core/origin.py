@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
+SAVED_WITH = {"saved_with": "tokenizer-explorer"}
+"""Marks a configuration as complete, so that nothing is added to it on loading."""
 INHERITED = (
     *("chat_template", "model_max_length", "add_bos_token", "add_eos_token", "training"),
     *("sanitize_control_tokens", "chat_control_tokens", "truncation_side", "padding_side"),

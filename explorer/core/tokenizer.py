@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
@@ -13,10 +14,11 @@ from typing import Any, Self
 
 from explorer import limits
 from explorer.core import offsets
+from explorer.core.byte_symbols import from_symbols
 from explorer.core.display import Drawable
 from explorer.core.frames import BARE, Frame, fill, with_ends
 from explorer.core.model import Model, StageSettings
-from explorer.core.origin import INHERITED, Description, Origin, Pipeline
+from explorer.core.origin import INHERITED, SAVED_WITH, Description, Origin, Pipeline
 from explorer.core.placement import Placement
 from explorer.core.roles import find_roles
 from explorer.core.saving import CONFIG, json_file, write_folder
@@ -25,7 +27,9 @@ from explorer.core.trace import Stages, Trace, Word
 from explorer.core.vocabulary import AddedToken, Spelling, Vocabulary
 from explorer.errors import ExplorerError, explained
 from explorer.support.arguments import as_list, as_path
-from explorer.support.text import clean
+from explorer.support.text import clean, has_lone_surrogate
+
+_BRACKETED = re.compile(r"<.+>|\[.+\]", re.S)
 
 
 class Tokenizer(Drawable, ABC):
@@ -116,7 +120,11 @@ class Tokenizer(Drawable, ABC):
         frame = self._frame(pair is not None, add_bos, add_eos, add_special_tokens)
         with self._encoding():
             bodies = [self._place(text, parse_special) for text in texts]
-        warnings = [] if texts == given else ["Lone surrogates were replaced with U+FFFD."]
+        warnings = (
+            ["Lone surrogates were replaced with U+FFFD."]
+            if any(map(has_lone_surrogate, given))
+            else []
+        )
         if not parse_special:
             found = set().union(*(body.ids for body in bodies)).difference(self._unknown_ids())
             if kept := [name for name, i in self.special_tokens.items() if i in found]:
@@ -260,16 +268,23 @@ class Tokenizer(Drawable, ABC):
         """What `describe` puts in words, in full, and the decoder too."""
         return {"normalizer": [], "pre_tokenizer": [], "decoder": []}
 
-    def with_added_tokens(self, names: Iterable[str]) -> Tokenizer:
-        """A copy in which each of these names is one token."""
+    def with_added_tokens(self, names: Iterable[str], *, special: bool | None = None) -> Tokenizer:
+        """A copy in which each of these names is one token.
+
+        Unless `special` says otherwise, a name in brackets is special and any other is ordinary.
+        """
         listed = [names] if isinstance(names, str) else as_list(names, "names")
         if not all(map(clean, listed)):
             raise ExplorerError("A token's name cannot be empty. Remove the empty name.")
         present = {token.piece for token in self.added_tokens}
-        new = [name for name in dict.fromkeys(map(clean, listed)) if name not in present]
+        new = {
+            name: bool(_BRACKETED.fullmatch(name) if special is None else special)
+            for name in map(clean, listed)
+            if name not in present
+        }
         origin = replace(self.origin, name=f"{self.name} + {len(new)} added", sha256="")
         with explained(f"Could not add these tokens to {self.name}", "Try other names."):
-            return self._extended(new, origin)
+            return self._with_names(new, origin)
 
     def renamed(self, name: str) -> Self:
         """The same tokenizer under another name. The two share their memory."""
@@ -286,7 +301,7 @@ class Tokenizer(Drawable, ABC):
         }
         config = {key: self.origin.config[key] for key in INHERITED if key in self.origin.config}
         files, stated = self._files()
-        return {**files, CONFIG: json_file(config | roles | stated)}
+        return {**files, CONFIG: json_file(SAVED_WITH | config | roles | stated)}
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write standard files, from which `load` has to assume nothing."""
@@ -300,6 +315,15 @@ class Tokenizer(Drawable, ABC):
 
     def _piece(self, token_id: int) -> str:
         return self.vocabulary.lookup([token_id])[0].piece
+
+    def _refuse_look_alikes(self, names: Iterable[str]) -> None:
+        """An added token takes the id of an entry that is written like it, whatever that means."""
+        for name in names if self.byte_level else ():
+            if self._find_id(name) is not None and from_symbols(name) != name.encode():
+                raise ExplorerError(
+                    f"{self.name} writes the bytes {from_symbols(name)!r} as {name!r}, so that "
+                    "cannot name another token. Add a longer name, or use extend."
+                )
 
     def _encoding(self) -> AbstractContextManager[None]:
         return explained(
@@ -332,7 +356,8 @@ class Tokenizer(Drawable, ABC):
         """The library's own files, and what they leave for `tokenizer_config.json` to state."""
 
     @abstractmethod
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer: ...
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        """A copy with these added tokens. `names` says of each whether it is special."""
 
     # What an adapter may override.
 

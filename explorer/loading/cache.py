@@ -2,34 +2,28 @@
 
 import gc
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from functools import cache
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import cachetools
 
 from explorer import limits
 from explorer.core.tokenizer import Tokenizer
 
-_lock = threading.Lock()
-_entries: OrderedDict[Hashable, tuple[threading.Lock, Callable[[], Tokenizer]]] = OrderedDict()
 
-
-def cached(key: Hashable, build: Callable[[], Tokenizer]) -> Tokenizer:
-    """Build once a key, however many threads ask. The entry used longest ago makes room."""
-    with _lock:
-        building, get = _entries.setdefault(key, (threading.Lock(), cache(build)))
-    try:
-        with building:
-            tokenizer = get()
-    except BaseException:
-        with _lock:
-            _entries.pop(key, None)
-        raise
-    with _lock:
-        _entries[key] = building, lambda: tokenizer  # This lets go of the files.
-        _entries.move_to_end(key)
-        surplus = len(_entries) - limits.CACHED_TOKENIZERS
-        for _ in range(surplus):
-            _entries.popitem(last=False)
-    if surplus > 0:
+class _Store(cachetools.LRUCache):
+    def popitem(self) -> tuple[Any, Any]:
         gc.collect()  # The collector cannot see how much memory the libraries hold.
-    return tokenizer
+        return super().popitem()
+
+
+def _key(name: str, content: Hashable, options: Mapping[str, Any], build: object) -> Hashable:
+    return name, content, repr(sorted(options.items()))
+
+
+@cachetools.cached(_Store(limits.CACHED_TOKENIZERS), _key, condition=threading.Condition())
+def cached(
+    name: str, content: Hashable, options: Mapping[str, Any], build: Callable[[], Tokenizer]
+) -> Tokenizer:
+    """Build once for a name, content and options, however many threads ask."""
+    return build()

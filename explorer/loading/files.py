@@ -1,34 +1,27 @@
-"""Tokenizer files in memory, from disk, the Hub or an upload."""
+"""A tokenizer's file in memory, from any source."""
 
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePosixPath
 from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError, explained
 from explorer.support.text import from_utf8
 
-PREFERRED = "tokenizer.json"
-SIDECARS = (
+COMPANIONS = (
     "tokenizer_config.json",
     "special_tokens_map.json",
     "added_tokens.json",
-    "chat_template.jinja",
     "config.json",
 )
-"""Files that say how to use a vocabulary, known by name. All others are known by content."""
-
-_MAY_HOLD_VOCABULARY = re.compile(
-    r".*(vocab|merges|tokeniz|encoder\.json|codes|ranks).*|.*\.(model|spm|tiktoken|bpe|nemo)", re.I
-)
-_NEVER_HOLDS_VOCABULARY = re.compile(
-    r"\..*|.*\.(py|pyc|md|bin|pt|pth|ckpt|pkl|h5|onnx|safetensors|gguf|msgpack|npz|zip)", re.I
-)
+"""With chat templates, the files that say how to use a vocabulary. They alone are known by name."""
+TEMPLATES = "additional_chat_templates"
+CUT_OFF = "The file may be cut off: download or save it again."
+HEAD_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -45,12 +38,33 @@ class File:
 
     @property
     def is_sidecar(self) -> bool:
-        return self.name.lower() in SIDECARS
+        return is_companion(self.name)
 
     @property
     def body(self) -> bytes:
         """The data without the byte order mark that Windows editors add."""
         return self.data.removeprefix(b"\xef\xbb\xbf")
+
+    @cached_property
+    def head(self) -> bytes:
+        return File("", self.data[: HEAD_BYTES + 3]).body[:HEAD_BYTES]
+
+    @cached_property
+    def first_lines(self) -> list[bytes]:
+        """The whole lines of the head that are not blank. A binary file has none."""
+        lines = [] if b"\0" in self.head else self.head.splitlines()
+        whole = lines[:-1] if len(self.head) == HEAD_BYTES else lines
+        return list(filter(None, map(bytes.strip, whole)))
+
+    def has_lines_like(self, pattern: bytes) -> bool:
+        """Whether most of its first lines match."""
+        matching = sum(re.fullmatch(pattern, line) is not None for line in self.first_lines)
+        return matching * 2 > len(self.first_lines)
+
+    @property
+    def looks_like_json(self) -> bool:
+        named = self.name.lower().endswith(".json") and re.search(rb'\{\s*"[^"\n]+"\s*:', self.head)
+        return bool(named or re.match(rb'\s*\{\s*"', self.head))
 
     def text(self) -> str:
         return from_utf8(self.data, self.name)
@@ -61,18 +75,15 @@ class File:
         return re.split("\r?\n" if "\n" in text else "\r", text.rstrip("\r\n"))
 
     def json_object(self) -> dict[str, Any]:
-        remedy = "The file may be cut off: download or save it again."
-        with explained(f"{self.name} is not valid JSON", remedy):
+        with explained(f"{self.name} is not valid JSON", CUT_OFF):
             content = json.loads(self.text())
         if not isinstance(content, dict):
-            raise ExplorerError(f"{self.name} must hold a JSON object. {remedy}")
+            raise ExplorerError(f"{self.name} must hold a JSON object. Give the original file.")
         return content
 
 
-def is_archive(name: str, head: bytes) -> bool:
-    """Whether a file is a tar, plain or gzipped, or is named as a `.nemo` and holds no text."""
-    named = name.lower().endswith(".nemo") and b"\0" in head[:512]
-    return named or head.startswith(b"\x1f\x8b") or head[257:263] in (b"ustar\0", b"ustar ")
+def is_companion(name: str) -> bool:
+    return name.lower() in COMPANIONS or name.lower().endswith(".jinja")
 
 
 def check_size(name: str, size: int) -> None:
@@ -84,43 +95,3 @@ def digest(files: Sequence[File]) -> str:
     """One file's own SHA-256, or a hash of the hashes of several."""
     hashes = sorted(file.sha256 for file in files)
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-
-
-def worth_reading(names: Iterable[str], *, everything: bool = False) -> list[str]:
-    """The names in a folder or repo that belong to its tokenizer. `tokenizer.json` wins."""
-    by_name = {PurePosixPath(name).name: name for name in sorted(names)}
-    sidecars = [name for short, name in by_name.items() if short.lower() in SIDECARS]
-    preferred = [name for short, name in by_name.items() if short.lower() == PREFERRED]
-    if preferred and not everything:
-        return preferred + sidecars
-    return sidecars + [
-        name
-        for short, name in by_name.items()
-        if _MAY_HOLD_VOCABULARY.fullmatch(short)
-        and not _NEVER_HOLDS_VOCABULARY.fullmatch(short)
-        and name not in sidecars
-    ]
-
-
-def read_path(path: Path, *, everything: bool = False) -> list[File]:
-    """A file, or the files of a folder that belong to its tokenizer."""
-    with explained(f"Could not read {path}", "Check the path and its permissions."):
-        if not path.is_dir():
-            return [read_file(path)]
-        names = [entry.name for entry in path.iterdir() if entry.is_file()]
-        chosen = worth_reading(names, everything=everything)
-        if set(chosen) <= set(SIDECARS):  # No name gives it away, so the content will have to.
-            chosen += [n for n in names if n.endswith((".json", ".txt")) and n not in chosen]
-        return [read_file(path / name) for name in chosen]
-
-
-def read_file(path: Path) -> File:
-    if not path.is_file():
-        raise ExplorerError(f"There is no file or folder {path}. Check the path.")
-    with path.open("rb") as stream:
-        if is_archive(path.name, stream.peek(512)):
-            from explorer.loading import archive
-
-            return File(path.name, archive.packed(archive.members(stream, path.name)))
-    check_size(path.name, path.stat().st_size)
-    return File(path.name, path.read_bytes())

@@ -2,8 +2,10 @@
 
 import os
 
+from explorer.backends.common import patterns
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
+from explorer.loading.formats.ranks.makers import LINGUA_SPECIAL_TOKENS
 from explorer.loading.loader import load
 from explorer.loading.spec import Named
 from explorer.support.arguments import as_path
@@ -25,6 +27,4 @@ def build_tokenizer(name: str, path: str | os.PathLike[str] | None = None) -> To
     spec = Named(str(path), as_path(path), name)
     if name == "sp":
         return load(spec)
-    from explorer.loading.readers.tiktoken import LINGUA_PATTERN, LINGUA_SPECIAL_TOKENS
-
-    return load(spec, pattern=LINGUA_PATTERN, special_tokens=LINGUA_SPECIAL_TOKENS)
+    return load(spec, pattern=patterns.LINGUA, nfc=False, special_tokens=LINGUA_SPECIAL_TOKENS)

@@ -1,25 +1,47 @@
-"""The keyword options of one `load`, and a record of what had to be assumed."""
+"""What a reader is given: the files, the keyword options, and a record of what it assumed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from explorer.core.origin import Origin, Setting
 from explorer.errors import ExplorerError
+from explorer.loading.files import File
+
+_ON_THE_HUB = re.compile(r".*@[0-9a-f]{40}.*")
 
 
 class Options:
-    def __init__(self, origin: Origin, given: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        origin: Origin,
+        given: Mapping[str, Any],
+        files: Sequence[File] = (),
+        engine: str | None = None,
+    ) -> None:
+        self.files, self.engine = files, engine
         self._origin = origin
         self._given = dict(given)
         self._settings: dict[str, Setting] = {}
         self.name = origin.name
         self.config = origin.config
 
-    def state(self, facts: Mapping[str, Any]) -> None:
-        """Add to the configuration what a reader found inside its file."""
-        self.config = {**self.config, **facts}
+    def note(self, how: str) -> None:
+        self._origin = replace(self._origin, source=f"{self._origin.source}, {how}")
+
+    def state(self, facts: Mapping[str, Any], *, whole: bool = False) -> None:
+        """Add to the configuration what a reader found inside its file, or replace it `whole`."""
+        self.config = facts if whole else {**self.config, **facts}
         self._origin = replace(self._origin, config=self.config)
+
+    def label(self, title: str) -> None:
+        """Name the tokenizer by its model, if it is a lone file. A repo's name says more."""
+        if len(self.files) == 1 and not _ON_THE_HUB.fullmatch(self._origin.source):
+            self._origin = replace(self._origin, name=title)
+
+    def given(self, name: str) -> bool:
+        return self._given.get(name) is not None
 
     def take(
         self,
@@ -39,7 +61,7 @@ class Options:
                 f"The option {name} of {self.name} cannot be {chosen!r:.80}. "
                 f"Give a value like {assumption!r:.80}."
             )
-        chosen = aliases.get(chosen, chosen) if aliases and chosen else chosen
+        chosen = aliases.get(chosen, chosen) if aliases and isinstance(chosen, str) else chosen
         if chosen is not None and choices and chosen not in choices:
             raise ExplorerError(
                 f"The option {name} of {self.name} cannot be {chosen!r}. "

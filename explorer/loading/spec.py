@@ -1,11 +1,13 @@
 """What a string that names a tokenizer means."""
 
-import difflib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.errors import ExplorerError
-from explorer.loading import catalogue, hub
+from explorer.loading import catalogue
+from explorer.loading.sources.openai import encoding_name
+from explorer.loading.sources.repo import Repo, parse_repo
 
 ENGINES = ("sp", "tiktoken", "transformers")
 
@@ -25,7 +27,7 @@ class Named:
     """A string, read. Holding one, `load` does not decide again whether it is a local path."""
 
     text: str
-    target: BuiltIn | Encoding | hub.Repo | Path
+    target: BuiltIn | Encoding | Repo | Path
     engine: str | None = None
 
 
@@ -35,15 +37,13 @@ def parse(text: str, *, local: bool = True) -> Named:
     engine, name = split_engine(text)
     if name in catalogue.BUILT_IN:
         return Named(text, BuiltIn(name), engine)
-    if "/" not in name and engine in (None, "tiktoken"):
-        from explorer.loading.readers.tiktoken import encoding_name
-
-        # A file such as `gpt-4o-ranks.txt` begins like a model's name.
-        if (encoding := encoding_name(name)) and not (local and _exists(name, files_only=True)):
-            return Named(text, Encoding(encoding))
+    encoding = encoding_name(name) if "/" not in name and engine in (None, "tiktoken") else None
+    # A file such as `gpt-4o-ranks.txt` begins like a model's name.
+    if encoding and not (local and _exists(name, files_only=True)):
+        return Named(text, Encoding(encoding))
     if local and name and _exists(name):
         return Named(text, Path(name).expanduser(), engine)
-    if repo := hub.parse(name):
+    if repo := parse_repo(name):
         return Named(text, repo, engine)
     if "://" in name:
         raise ExplorerError(f"{name} is a web address. Download the file, and give its path.")
@@ -66,10 +66,13 @@ def _exists(name: str, *, files_only: bool = False) -> bool:
 
 
 def _suggestion(name: str) -> str:
+    """Only another way to write the same name: a similar name is another model."""
     from tiktoken.model import MODEL_TO_ENCODING
 
-    known = [*MODEL_TO_ENCODING, *catalogue.ENTRIES]
-    by_short_name = {spec.rpartition("/")[2].lower(): spec for spec in known}
-    if close := difflib.get_close_matches(name.lower()[:100], by_short_name, 1, 0.7):
-        return f"Did you mean {by_short_name[close[0]]}?"
+    def letters(spec: str) -> str:
+        return re.sub(r"[-_ ]", "", spec.rpartition("/")[2].lower())
+
+    known = [*catalogue.ENTRIES, *MODEL_TO_ENCODING]
+    if same := [spec for spec in known if letters(spec) == letters(name)]:
+        return f"Did you mean {same[0]}?"
     return "Give a Hub id (owner/name), a tiktoken encoding or model, a built-in name or a path."

@@ -29,10 +29,12 @@ def progress_bar(what: str, unit: str = "B") -> Iterator[Progress]:
         yield show
 
 
-def reporting(progress: Progress | bool | None, what: str) -> AbstractContextManager[Progress]:
+def reporting(
+    progress: Progress | bool | None, what: str, unit: str = "B"
+) -> AbstractContextManager[Progress]:
     """What a `progress=` argument asks for: its own function, a bar, or with `False` nothing."""
     if progress is None or progress is True:
-        return progress_bar(what)
+        return progress_bar(what, unit)
     if progress is not False and not callable(progress):
         raise ExplorerError("progress must be True, False, or a function of done and total.")
     return nullcontext(progress or (lambda done, total: None))

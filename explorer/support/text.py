@@ -1,6 +1,5 @@
 """Texts as arrays, and the conversions between code points and UTF-8 bytes."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,11 +17,10 @@ WHITESPACE = (
 )
 _IS_WHITESPACE = np.zeros(ord(WHITESPACE[-1]) + 2, bool)
 _IS_WHITESPACE[list(map(ord, WHITESPACE))] = True
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
-    """Replace lone surrogates, which no tokenizer can read, with U+FFFD. Positions do not move."""
+    """A pair of surrogates becomes its character, and a lone one, which nothing can read, U+FFFD."""
     if not isinstance(text, str):
         raise ExplorerError(f"The text must be a str, not {type(text).__name__}.")
     if text.isascii():
@@ -30,8 +28,13 @@ def clean(text: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        return _SURROGATE.sub("\ufffd", text)
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return text
+
+
+def has_lone_surrogate(text: str) -> bool:
+    cleaned = clean(text)
+    return cleaned is not text and cleaned.count("\ufffd") > text.count("\ufffd")
 
 
 def from_utf8(data: bytes, name: str, *, keep_bom: bool = False) -> str:

@@ -18,6 +18,15 @@ def listed(items: Sequence[str], most: int = 8, between: str = ", ") -> str:
     return between.join(items[:most]) + rest
 
 
+def joined(items: Sequence[str], conjunction: str = "and") -> str:
+    """
+    >>> joined(["merges", "scores", "decoder"])
+    'merges, scores and decoder'
+    """
+    *first, last = items
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
 def unused_name(wanted: str, taken: Container[str]) -> str:
     """The name, with a number after it if it is taken.
 

@@ -7,6 +7,7 @@ from typing import Any
 from tokenizers import pre_tokenizers, trainers
 from tokenizers.implementations import SentencePieceBPETokenizer
 
+from explorer.backends.common import patterns
 from explorer.backends.huggingface import presets
 from explorer.errors import ExplorerError
 from explorer.support.worker import fed
@@ -86,7 +87,7 @@ def cut(files: Files, size: int) -> Files:
 
 def _byte_level(add_prefix_space: bool) -> Any:
     return presets.byte_level_bpe(
-        {}, [], pattern=presets.GPT2_PATTERN, add_prefix_space=add_prefix_space, nfc=False
+        {}, [], pattern=patterns.GPT2, add_prefix_space=add_prefix_space, nfc=False
     )
 
 

@@ -7,9 +7,9 @@ import explorer
 
 BYTES = explorer.load("bytes")
 SLIPS = {
-    "Did you mean gpt-4o": lambda: explorer.load("GPT-4o"),
+    "Did you mean gpt-4o": lambda: explorer.load("gpt4o"),
     "list of names, or a mapping": lambda: explorer.load("demo-tiktoken", special_tokens=[7]),
-    "start of another": lambda: explorer.load("demo-tiktoken").with_added_tokens(["<a>", "<a>b"]),
+    "writes the bytes": lambda: explorer.load("demo-byte-bpe").with_added_tokens(["é"]),
     "second text as pair=": lambda: BYTES.encode("question", "answer"),
     "one sequence at a time": lambda: BYTES.decode(np.array([[1, 2]])),
     "list of ids, not one int": lambda: BYTES.decode(np.array(3)),

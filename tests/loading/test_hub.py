@@ -9,7 +9,7 @@ from huggingface_hub import constants
 import explorer
 from explorer import ExplorerError
 from explorer.errors import OfflineError
-from explorer.loading import hub
+from explorer.loading.sources import hub
 from tests import fake_hub
 from tests.canary import fixtures as canary
 from tests.data import GOLDEN

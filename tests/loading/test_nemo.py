@@ -81,8 +81,7 @@ def test_models_by_language_keep_their_order_and_take_folders_and_objects():
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
-        ({}, "needs spl_tokens"),
-        ({"en": "en"}, "needs spl_tokens"),
+        ({}, "at least one language"),
         ({"spl_tokens": "spl_tokens"}, "at least one language"),
         ({"spl_tokens": "en", "de": "de"}, "lacks <.startoftranscript"),
         ({"spl_tokens": "spl_tokens", "en/US": "en"}, "cannot name a language"),

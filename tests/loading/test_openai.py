@@ -9,8 +9,8 @@ import tiktoken.load
 
 import explorer
 from explorer.errors import OfflineError
-from explorer.loading import openai
 from explorer.loading.files import File
+from explorer.loading.sources import openai
 from tests import fake_hub
 
 RANKS = File("tokenizer.json", fake_hub.FILES["tokenizer.json"])

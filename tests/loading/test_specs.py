@@ -10,8 +10,9 @@ import tokenizers
 
 import explorer
 from explorer import ExplorerError
-from explorer.loading import catalogue, hub, load_all
-from explorer.loading.spec import parse
+from explorer.loading import catalogue, load_all
+from explorer.loading.sources import Repo
+from explorer.loading.spec import Encoding, parse
 from tests.data import GOLDEN
 
 
@@ -26,7 +27,8 @@ def test_model_names_give_their_encodings():
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("bert-base-uncased", "Did you mean google-bert/bert-base-uncased"),
+        ("smollm2_135m_instruct", "Did you mean HuggingFaceTB/SmolLM2-135M-Instruct"),
+        ("roberta-huge", "named 'roberta-huge'. Give a Hub id"),
         ("", "Give a Hub id"),
         ("/no/such/file", "no file or folder /no/such/file"),
         ("https://example.org/ranks.tiktoken", "web address"),
@@ -48,8 +50,27 @@ def test_every_catalogue_name_reads_without_the_disk():
 
 def test_with_local_paths_off_a_folder_is_a_hub_id(monkeypatch):
     monkeypatch.chdir(GOLDEN)
-    assert parse("canary/en", local=False).target == hub.Repo("canary/en")
-    assert parse("https://huggingface.co/a/b/tree/v2").target == hub.Repo("a/b", "", "v2")
+    assert parse("canary/en", local=False).target == Repo("canary/en")
+    assert parse("https://huggingface.co/a/b/tree/v2").target == Repo("a/b", "", "v2")
+
+
+@pytest.mark.parametrize(
+    ("spec", "target"),
+    [
+        ("bert-base-uncased", Repo("google-bert/bert-base-uncased")),
+        ("roberta-large@v1", Repo("FacebookAI/roberta-large", "", "v1")),
+        ("T5-small", Repo("google-t5/t5-small")),
+        ("GPT-4o", Encoding("o200k_base")),
+        ("huggingface.co/a/b", Repo("a/b")),
+        ("https://huggingface.co/t5-small/tree/main", Repo("google-t5/t5-small")),
+        ("https://huggingface.co/a/b?library=transformers", Repo("a/b")),
+        ("https://hf.co/a/b/tree/main/text/inner/", Repo("a/b", "text/inner")),
+        ("https://huggingface.co/a/b/blob/refs/pr/3/m.gguf", Repo("a/b", "m.gguf", "refs/pr/3")),
+        ("https://huggingface.co/a/b/resolve/v1/m.gguf?download=true", Repo("a/b", "m.gguf", "v1")),
+    ],
+)
+def test_names_and_addresses_as_people_copy_them(spec, target):
+    assert parse(spec).target == target
 
 
 def test_a_live_object_is_not_changed():

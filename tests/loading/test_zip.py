@@ -4,8 +4,9 @@ import zipfile
 import pytest
 
 import explorer
-from explorer.loading import catalogue, zipped
+from explorer.loading import catalogue
 from explorer.loading.files import File
+from explorer.loading.sources import zipped
 
 TEXT = "Guten Morgen, 토큰 🦉 <|endoftext|>"
 WORDPIECE = explorer.load("demo-wordpiece").files()

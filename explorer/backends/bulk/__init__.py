@@ -82,7 +82,9 @@ def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
         from explorer.backends.bulk.gigatoken import GigatokenEngine
 
         files = tokenizer.files()
-        split = shapes.gigatoken_split(json.loads(files[CONFIG])["pattern"])
+        config = json.loads(files[CONFIG])
+        is_plain = not config["nfc"] and all(token.special for token in tokenizer.added_tokens)
+        split = shapes.GIGATOKEN_SPLITS.get(config["pattern"]) if is_plain else None
         return GigatokenEngine(library, (files["tokenizer.tiktoken"], split)) if split else None
     if library.name != "tokenizers":
         return None

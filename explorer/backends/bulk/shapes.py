@@ -6,7 +6,7 @@ import json
 import re
 from typing import TYPE_CHECKING, Any
 
-from explorer import assets
+from explorer.backends.common import patterns
 
 if TYPE_CHECKING:
     from explorer.backends.bulk.words import Cut
@@ -14,16 +14,11 @@ if TYPE_CHECKING:
 Content = dict[str, Any]
 """What a `tokenizer.json` holds."""
 
-_LLAMA_3 = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
-_QWEN_2 = _LLAMA_3.replace(r"\p{N}{1,3}", r"\p{N}")
 _BYTE_LEVEL = {
     ("", "ByteLevel(False, True)"),
     ("", "Digits(True) ByteLevel(False, True)"),
-    ("", f"Split({_LLAMA_3}, Isolated, False) ByteLevel(False, False)"),
-    ("NFC", f"Split({_QWEN_2}, Isolated, False) ByteLevel(False, False)"),
+    ("", f"Split({patterns.LINGUA}, Isolated, False) ByteLevel(False, False)"),
+    ("NFC", f"Split({patterns.QWEN}, Isolated, False) ByteLevel(False, False)"),
 }
 _METASPACE = "Metaspace(▁, always, True)"
 _SPLIT_INTO_WORDS: dict[tuple[str, str], Cut] = {
@@ -45,7 +40,8 @@ _SETTINGS = {
     "Split": ("pattern", "behavior", "invert"),
     "Strip": ("strip_left", "strip_right"),
 }
-_ENCODINGS = ("r50k_base", "cl100k_base", "o200k_base")
+GIGATOKEN_SPLITS = {patterns.R50K: "r50k", patterns.CL100K: "cl100k", patterns.O200K: "o200k"}
+"""gigatoken's names for the patterns of rank files."""
 
 
 def parsed(file: bytes) -> Content:
@@ -61,13 +57,6 @@ def parsed(file: bytes) -> Content:
 
 def suits_gigatoken(content: Content) -> bool:
     return _is_plain_bpe(content) and _has_plain_names(content) and _shape(content) in _BYTE_LEVEL
-
-
-def gigatoken_split(pattern: str) -> str | None:
-    """gigatoken's name for a tiktoken pattern."""
-    known = json.loads(assets.read("encodings.json")).values()
-    names = (each["name"] for each in known if each["pattern"] == pattern)
-    return next((name.removesuffix("_base") for name in names if name in _ENCODINGS), None)
 
 
 def word_cut(content: Content) -> Cut | None:

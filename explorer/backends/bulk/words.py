@@ -30,7 +30,7 @@ _KEPT_BYTES = 20_000_000
 
 class WordEngine:
     def __init__(self, tokenizer: Tokenizer, library: LibraryEngine, cut: Cut) -> None:
-        self._separated = tokenizer.with_added_tokens([_SEPARATOR])
+        self._separated = tokenizer.with_added_tokens([_SEPARATOR], special=True)
         specials = self._separated.special_tokens
         self._separator_id = specials.pop(_SEPARATOR)
         self._unknown_names = [name for name, i in specials.items() if i == tokenizer.unk_id]

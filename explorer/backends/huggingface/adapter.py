@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from operator import methodcaller
 from typing import Any
@@ -222,7 +222,8 @@ class HuggingFaceTokenizer(Tokenizer):
         loose = presets.loose_files(self.model) if is_preset else {}
         return {"tokenizer.json": whole.encode(), **loose}, stated
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        self._refuse_look_alikes(names)
         library = self._whole_copy()
         if len(self.vocabulary) < self.n_words:
             # The library numbers a new token by counting the entries, so it may take an id in use.
@@ -231,5 +232,5 @@ class HuggingFaceTokenizer(Tokenizer):
             library = presets.with_entries(
                 library, {t.piece: t.id for t in self.added_tokens} | ids
             )
-        library.add_special_tokens(names)
+        presets.add_names(library, names, byte_level=self.byte_level)
         return type(self)(origin, library, keep_dropout=True)

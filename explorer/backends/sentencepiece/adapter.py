@@ -1,6 +1,6 @@
 """The adapter over one SentencePiece model, with its raw ids."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,8 +17,10 @@ class SentencePieceTokenizer(Tokenizer):
     """Control pieces are never matched in text and user-defined ones always are, so
     `parse_special` changes nothing."""
 
-    def __init__(self, origin: Origin, model: bytes) -> None:
+    def __init__(self, origin: Origin, model: bytes, special: Collection[str] = ()) -> None:
+        """`special` names the user-defined pieces that count as special tokens."""
         super().__init__(origin)
+        self._special = list(special)
         self._processor = Processor(model)
         self.unk_id = self._library.unk_id()
 
@@ -29,9 +31,12 @@ class SentencePieceTokenizer(Tokenizer):
     @cached_property
     def added_tokens(self) -> Sequence[AddedToken]:  # type: ignore[override]
         types = self._processor.proto.SentencePiece
+        special = set(self._special)
         whole = (types.CONTROL, types.UNKNOWN, types.USER_DEFINED)
         return [
-            AddedToken(token_id, entry.piece, special=entry.type != types.USER_DEFINED)
+            AddedToken(
+                token_id, entry.piece, entry.type != types.USER_DEFINED or entry.piece in special
+            )
             for token_id, entry in enumerate(self._processor.proto.pieces)
             if entry.type in whole
         ]
@@ -81,13 +86,8 @@ class SentencePieceTokenizer(Tokenizer):
         return self._processor.pipeline()
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        return {"tokenizer.model": self._processor.data}, {}
+        return {"tokenizer.model": self._processor.data}, {"extra_special_tokens": self._special}
 
-    def _extended(self, names: list[str], origin: Origin) -> Tokenizer:
-        proto = self._processor.proto.FromString(self._processor.data)
-        for name in names:
-            piece = name.replace(" ", WORD_START)
-            token_id = self._find_id(piece)
-            entry = proto.pieces.add(piece=piece) if token_id is None else proto.pieces[token_id]
-            entry.type = entry.USER_DEFINED
-        return type(self)(origin, proto.SerializeToString())
+    def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
+        special = [name.replace(" ", WORD_START) for name in names if names[name]]
+        return type(self)(origin, self._processor.with_whole(names), [*self._special, *special])

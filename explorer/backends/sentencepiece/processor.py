@@ -1,7 +1,7 @@
 """One SentencePiece model. A tokenizer has one, or in Canary's aggregate one for each language."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,16 @@ class Processor:
     def find_id(self, piece: str) -> int | None:
         token_id = self.library.piece_to_id(piece)
         return token_id if self.library.id_to_piece(token_id) == piece else None
+
+    def with_whole(self, names: Iterable[str]) -> bytes:
+        """The model with these as user-defined pieces, which are always matched whole."""
+        proto = self.proto.FromString(self.data)
+        for name in names:
+            piece = name.replace(" ", WORD_START)
+            token_id = self.find_id(piece)
+            entry = proto.pieces.add(piece=piece) if token_id is None else proto.pieces[token_id]
+            entry.type = entry.USER_DEFINED
+        return proto.SerializeToString()
 
     def place(self, text: str) -> Placement:
         mapping = self.library.encode(text, return_type="offset_mapping")

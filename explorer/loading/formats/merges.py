@@ -2,27 +2,49 @@
 
 import re
 
-from explorer.backends.ctrl import CONTINUES, WORD_END, CtrlTokenizer
-from explorer.backends.huggingface import presets
-from explorer.backends.huggingface.presets import Merges
+from explorer.backends.common import patterns
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.loading.config import extra_names
+from explorer.loading.config import added_names
 from explorer.loading.files import File
+from explorer.loading.formats.kind import Format, Kind
+from explorer.loading.formats.loose import finish, take_dropout, take_unk_token
 from explorer.loading.options import Options
-from explorer.loading.readers.huggingface import finish, take_dropout, take_unk_token
+
+Merges = list[tuple[str, str]]
 
 FAMILIES = ("byte-bpe", "sentencepiece-bpe", "ctrl")
 _MARKER = re.compile(r"<.+>|\[.+\]")
 
 
-def read_pair(options: Options, vocab_file: File, merges_file: File) -> Tokenizer:
+def is_vocabulary(file: File) -> bool:
+    """Under its usual name it is taken even if damaged, since the reader can say where."""
+    first_entry = re.match(rb'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\d+\s*[,}]', file.head)
+    is_flat = first_entry and not re.search(
+        rb'(?<!\\)"\s*:\s*("[^":]*"\s*[,}]|[\[{tfn])', file.head
+    )
+    return file.looks_like_json and bool(file.name.lower() == "vocab.json" or is_flat)
+
+
+def is_merge_list(file: File) -> bool:
+    if file.first_lines and file.first_lines[0].startswith(b"#version"):
+        return True
+    is_score_list = file.has_lines_like(rb"\S+\t-?[\d.e-]+")
+    is_other = is_score_list or file.looks_like_json
+    return file.has_lines_like(rb"\S+[ \t]\S+([ \t]\d+)?") and not is_other
+
+
+def read(options: Options, vocab_file: File, merges_file: File) -> Tokenizer:
+    from explorer.backends.ctrl import CtrlTokenizer
+    from explorer.backends.huggingface import presets
+
     vocab, merges = parse_vocab(vocab_file), parse_merges(merges_file)
     stated = "ctrl" if options.config.get("tokenizer_class") == "CTRLTokenizer" else None
     family = options.take("family", _infer_family(vocab, merges), stated=stated, choices=FAMILIES)
     if family == "ctrl":
         unk_token = take_unk_token(options, vocab, "<unk>", vocab_file)
-        extra = [name for name in extra_names(options.config) if name in vocab]
+        names = added_names(options.config)
+        extra = {name: special for name, special in names.items() if name != unk_token}
         return CtrlTokenizer(options.origin(), vocab, merges, unk_token, extra)
 
     for left, right in merges:
@@ -40,7 +62,7 @@ def read_pair(options: Options, vocab_file: File, merges_file: File) -> Tokenize
         library = presets.byte_level_bpe(
             vocab,
             merges,
-            pattern=options.take("pattern", presets.GPT2_PATTERN),
+            pattern=options.take("pattern", patterns.GPT2, aliases=patterns.BY_NAME),
             add_prefix_space=options.take("add_prefix_space", False, stated=stated_space),
             nfc=options.take("nfc", False),
         )
@@ -91,14 +113,26 @@ def parse_merges(file: File) -> Merges:
 
 
 def _infer_family(vocab: dict[str, int], merges: Merges) -> str:
+    from explorer.backends.ctrl import CONTINUES, WORD_END
+
     if any(right.endswith(WORD_END) for _, right in merges):
         if any(piece.endswith(WORD_END) for piece in vocab):
             raise ExplorerError(
                 f"This vocabulary ends words with {WORD_END}, as CLIP's and GPT-1's do, and its "
-                "files do not say how text is prepared. Give its tokenizer.json, or put "
-                "transformers: before its folder."
+                "files do not say how text is prepared. Give its tokenizer.json, or add "
+                "the tokenizer_config.json that names its class."
             )
         return "ctrl"
     if not merges and any(piece.endswith(CONTINUES) for piece in vocab):
         return "ctrl"
     return "byte-bpe" if "Ġ" in vocab and "▁" not in vocab else "sentencepiece-bpe"
+
+
+FORMAT = Format(
+    (
+        Kind("vocab.json", r"(.*vocab|encoder)\.json", is_vocabulary),
+        Kind("merges.txt", r".*merges\.txt|.*\.bpe", is_merge_list),
+    ),
+    read,
+    is_loose=True,
+)

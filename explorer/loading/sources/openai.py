@@ -1,6 +1,6 @@
-"""Putting OpenAI's rank files in tiktoken's cache.
+"""OpenAI's encodings by name.
 
-tiktoken would download them itself, but with no time-out and no progress, and while holding a
+tiktoken would download their rank files itself, but with no time-out and no progress, and while holding a
 lock that the look-up of any other encoding waits for.
 """
 
@@ -8,13 +8,49 @@ import contextlib
 import hashlib
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from explorer.errors import OfflineError
+from explorer.core.tokenizer import Tokenizer
+from explorer.errors import OfflineError, explained
+from explorer.loading.formats.ranks.makers import BY_HASH
+from explorer.loading.options import Options
 from explorer.support.progress import DownloadProgress
 
 _ADDRESS = "https://openaipublic.blob.core.windows.net/encodings/{}.tiktoken"
 _SILENT_SECONDS = 10
+
+
+def encoding_name(name: str) -> str | None:
+    """The encoding with this name, or the one that the model with this name uses."""
+    import tiktoken
+
+    if (name := name.lower()) not in tiktoken.list_encoding_names():
+        try:
+            name = tiktoken.encoding_name_for_model(name)
+        except KeyError:
+            return None
+    return "r50k_base" if name == "gpt2" else name
+
+
+def read_named(options: Options, name: str, progress: DownloadProgress | None) -> Tokenizer:
+    import tiktoken
+
+    from explorer.backends.tiktoken import TiktokenTokenizer
+
+    base = name.partition("_")[0] + "_base"  # p50k_edit and o200k_harmony share their bases' ranks.
+    sha256 = next((sha256 for sha256, maker in BY_HASH.items() if maker.name == base), "")
+    with explained(f"Could not download {name}", "Try again."):
+        try:
+            if sha256:
+                prefetch(base, sha256, progress)
+            encoding = tiktoken.get_encoding(name)
+        except OSError as error:  # Every error of `requests` is one.
+            raise OfflineError(
+                f"Could not download {name} from OpenAI ({type(error).__name__}). Connect to the "
+                "network, or set TIKTOKEN_CACHE_DIR to a folder that holds a copy."
+            ) from error
+    return TiktokenTokenizer(replace(options.origin(), sha256=sha256), encoding)
 
 
 def prefetch(name: str, sha256: str, progress: DownloadProgress | None) -> None:

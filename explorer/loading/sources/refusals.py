@@ -3,38 +3,35 @@
 An `OfflineError` is one that will pass, so that a copy on disk may serve in the meantime.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import huggingface_hub
 from huggingface_hub import errors
-from huggingface_hub.utils import httpx
+from huggingface_hub.utils import httpx, parse_ratelimit_headers
 
-from explorer.errors import ExplorerError, OfflineError, explained
-from explorer.loading.hub import Repo
+from explorer.errors import ExplorerError, OfflineError, TokenError, explained
+from explorer.loading.sources.repo import Repo
+from explorer.support.wording import counted
 
 _SIGN_IN = "set HF_TOKEN to a token of yours"
 
 
 @contextmanager
 def refusals_explained(repo: Repo) -> Iterator[None]:
-    cut_off = OfflineError(f"The download of {repo.id} was cut off. Try again.")
     with explained(f"Could not download {repo.id}", "Try again."):
         try:
             yield
         except errors.HfHubHTTPError as error:
             raise _refused(repo, error) from error
         except (httpx.RemoteProtocolError, httpx.ReadError) as error:
-            raise cut_off from error
-        except (httpx.TransportError, ConnectionError, errors.LocalEntryNotFoundError) as error:
-            # The client reports most answers about a single file as its absence from the cache.
-            if isinstance(error.__cause__, errors.HfHubHTTPError):
-                raise _refused(repo, error.__cause__) from error
+            raise cut_off(repo) from error
+        except (httpx.TransportError, ConnectionError) as error:
             raise _unreachable(repo, error) from error
-        except OSError as error:
-            if "Consistency check failed" in str(error):  # The file is not of its stated size.
-                raise cut_off from error
-            raise
+
+
+def cut_off(repo: Repo) -> OfflineError:
+    return OfflineError(f"The download of {repo.id} was cut off. Try again.")
 
 
 def _refused(repo: Repo, error: errors.HfHubHTTPError) -> ExplorerError:
@@ -42,7 +39,7 @@ def _refused(repo: Repo, error: errors.HfHubHTTPError) -> ExplorerError:
     answered = f"The Hub answered {status} for {repo.id}"
     # To a token that it accepts, the Hub answers 403 or 404 instead.
     if status == 401 and "authorization" in error.response.request.headers:
-        return ExplorerError(
+        return TokenError(
             f"{answered}: your token is invalid or has expired. Put a new one in HF_TOKEN, or "
             "remove it (unset HF_TOKEN; hf auth logout)."
         )
@@ -64,7 +61,8 @@ def _refused(repo: Repo, error: errors.HfHubHTTPError) -> ExplorerError:
         case errors.DisabledRepoError():
             return ExplorerError(f"The Hub has disabled {repo.id}. Choose another repo.")
     if status in (402, 429) or isinstance(error, errors.EgressLimitError):
-        return OfflineError(f"{answered}: a rate limit was reached. Wait a while, or {_SIGN_IN}.")
+        wait = _wait(error.response.headers)
+        return OfflineError(f"{answered}: a rate limit was reached. Wait {wait}, or {_SIGN_IN}.")
     if status >= 500:
         return OfflineError(f"{answered}: it is having trouble. Try again later.")
     if status in (401, 403):
@@ -74,11 +72,17 @@ def _refused(repo: Repo, error: errors.HfHubHTTPError) -> ExplorerError:
     return ExplorerError(f"{answered}. Check the name.")
 
 
+def _wait(headers: Mapping[str, str]) -> str:
+    limit, after = parse_ratelimit_headers(headers), headers.get("Retry-After", "")
+    seconds = limit.reset_in_seconds if limit else int(after) if after.isdecimal() else None
+    return "a few minutes" if seconds is None else counted(seconds, "second")
+
+
 def _unreachable(repo: Repo, error: Exception) -> OfflineError:
     if huggingface_hub.is_offline_mode():
         reason, remedy = "HF_HUB_OFFLINE is set", "Unset it"
     else:
-        reason, remedy = type(error.__cause__ or error).__name__, "Go online and try again"
+        reason, remedy = type(error).__name__, "Go online and try again"
     return OfflineError(
         f"Could not reach the Hugging Face Hub for {repo.id} ({reason}). "
         f"{remedy}, or load the files from disk."

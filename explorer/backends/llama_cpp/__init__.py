@@ -1,0 +1,1 @@
+"""The tokenizer in a GGUF file, with the ids that llama.cpp gives."""
