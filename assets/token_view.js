@@ -4,6 +4,8 @@
 const LINE_HEIGHT = 26;
 const CHARACTER_WIDTH = 9.4;
 const PAUSE_MS = 350;
+const RETRY_MS = 1500;
+const SETTINGS = { mode: "text", blanks: true, disputes: false, ids: true };
 
 const LEGEND = {
   shared: ["語", "tokens share a character"],
@@ -454,23 +456,25 @@ class Box {
     this.area.value = escaped ? escapeText(text) : text;
   }
 
+  /** What is pasted is taken as it is: a backslash in it never starts an escape. */
   paste(event) {
     const pasted = event.clipboardData.getData("text/plain");
-    if (this.escapes.checked ? !pasted.includes("\r") : !NEEDS_ESCAPES.test(pasted)) return;
+    if (!this.escapes.checked && !NEEDS_ESCAPES.test(pasted)) return;
     event.preventDefault();
     const { value, selectionStart, selectionEnd } = this.area;
-    const head = this.read(value.slice(0, selectionStart)) + pasted;
-    this.set(head + this.read(value.slice(selectionEnd)), true);
-    this.area.selectionStart = this.area.selectionEnd = escapeText(head).length;
+    const [before, after] = [value.slice(0, selectionStart), value.slice(selectionEnd)].map((part) => this.read(part));
+    const escaped = Boolean(before || after) || NEEDS_ESCAPES.test(pasted);
+    this.set(before + pasted + after, escaped);
+    this.area.selectionStart = this.area.selectionEnd = (escaped ? escapeText(before + pasted) : pasted).length;
     this.area.oninput();
   }
 }
 
 class TokenView {
-  /** `host.ask` gets the data for an edit. `host.report` hears of a `pause` or a token to `select`. */
+  /** `host.ask` gets the data for an edit. `host.report` hears of a `pause`, new `settings` or a token to `select`. */
   constructor(parent, host = {}) {
     Object.assign(this, { host, panels: [], width: parent.clientWidth || 900 });
-    this.settings = { mode: "text", blanks: true, disputes: false, ids: true };
+    this.settings = { ...SETTINGS };
     this.box = new Box(() => this.edited());
     this.counts = make("div", "tv-counts");
     this.size = make("span", "tv-size");
@@ -495,6 +499,7 @@ class TokenView {
     const change = (name, value) => {
       this.settings[name] = value;
       this.draw();
+      if (this.data.draft) this.host.report?.("settings", { ...this.settings });
     };
     this.modes = make("div", "tv-modes");
     for (const label of ["Text", "Pieces", "Ids"]) {
@@ -503,8 +508,10 @@ class TokenView {
       this.modes.append(button);
     }
     const labels = { blanks: "Whitespace", disputes: "Disagreements", ids: "Id lists" };
+    this.switches = {};
     const switches = Object.entries(labels).map(([name, label]) => {
-      const input = Object.assign(make("input"), { type: "checkbox", checked: this.settings[name] });
+      const input = Object.assign(make("input"), { type: "checkbox" });
+      this.switches[name] = input;
       input.onchange = () => change(name, input.checked);
       return make("label", "", input, label);
     });
@@ -514,16 +521,16 @@ class TokenView {
   update(bytes, { answering = false } = {}) {
     const [shown, data] = [this.data, unpack(bytes)];
     const continues = data.draft && data.draft === shown?.draft;
-    if (continues && (data.stamp < shown.stamp || (data.stamp === shown.stamp && !shown.partial))) return;
+    if (continues && (data.stamp < shown.stamp || (data.stamp === shown.stamp && !shown.partial))) return data;
     // The revision changes when Python sets the text. Otherwise the box may be ahead of the data.
-    const replaced = data.draft && (continues ? data.revision !== shown.revision : !shown);
+    const replaced = data.draft && (!continues || data.revision !== shown.revision);
     if (replaced) {
       this.box.set(data.text.string);
-      this.unsent = false;
+      Object.assign(this, { unsent: false, failure: null, settings: { ...SETTINGS, ...data.settings } });
     }
     this.data = data;
     this.draw(answering && !replaced ? Math.max(0, this.box.caret - data.origin) : undefined);
-    if (data.draft && shown && !continues) this.edited(); // The server has started anew.
+    return data;
   }
 
   /** One edit travels at a time, so fast typing never queues up stale work. */
@@ -538,19 +545,25 @@ class TokenView {
       await this.ask({ text: this.box.text, caret: this.box.caret, revision: this.data.revision });
     }
     this.sending = false;
-    this.pause = setTimeout(async () => {
-      if (this.data.partial) await this.ask({});
-      this.host.report?.("pause", Date.now());
-    }, PAUSE_MS + length / 2000);
+    this.pause = setTimeout(() => this.paused(), this.failure ? RETRY_MS : PAUSE_MS + length / 2000);
+  }
+
+  paused() {
+    if (!this.element.isConnected) return;
+    if (this.failure) this.edited();
+    else if (this.host.report) this.host.report("pause", Date.now());
+    else if (this.data.partial) this.ask({});
   }
 
   async ask(request) {
     try {
       this.update(await this.host.ask(request, this.data.draft), { answering: true });
+      if (!this.failure) return;
+      this.failure = null;
     } catch (error) {
-      this.size.textContent = `These tokens are out of date. ${error.message}`;
-      this.size.classList.add("over");
+      this.failure = error instanceof TypeError ? "The server cannot be reached; trying again." : error.message;
     }
+    this.drawSize(new CodePoints(this.box.text).length);
   }
 
   select(spot) {
@@ -569,6 +582,7 @@ class TokenView {
     const flags = { blanks: settings.blanks, disputes: settings.disputes, selectable: data.selectable };
     for (const [name, on] of Object.entries(flags)) this.element.classList.toggle(name, Boolean(on));
     for (const button of this.modes.children) button.ariaPressed = button.value === settings.mode;
+    for (const [name, input] of Object.entries(this.switches)) input.checked = settings[name];
     this.box.element.hidden = this.box.toggle.hidden = !data.draft;
     this.top.hidden = !data.draft && (data.compact || data.panels.length < 2);
     this.drawSize(data.draft ? new CodePoints(this.box.text).length : data.text.length);
@@ -595,8 +609,9 @@ class TokenView {
   drawSize(length) {
     const over = length > this.data.limit;
     const refusal = over ? `; the limit is ${number(this.data.limit)}. Shorten the text.` : "";
-    this.size.textContent = counted(length, "character") + refusal;
-    this.size.classList.toggle("over", over);
+    const outdated = this.failure && `These tokens are out of date. ${this.failure}`;
+    this.size.textContent = outdated || counted(length, "character") + refusal;
+    this.size.classList.toggle("over", Boolean(over || outdated));
   }
 
   drawCounts() {
@@ -655,14 +670,43 @@ async function post(request, draft) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+/** Typing that the page has yet to store waits in the tab's storage, should the view go first. */
+const unsaved = {
+  key: "tokenizer-explorer.unsaved",
+  of({ box, data, saved }) {
+    if (!data.draft || box.text === saved.text.string) return null;
+    return { text: box.text, over: [saved.checksum, data.checksum] };
+  },
+  put(view) { sessionStorage.setItem(this.key, JSON.stringify(this.of(view))); },
+  take() {
+    const typed = JSON.parse(sessionStorage.getItem(this.key));
+    sessionStorage.removeItem(this.key);
+    return typed;
+  },
+  /** It is put back only over the text that it was typed over. */
+  restore(view, typed) {
+    if (!typed?.over.includes(view.data.checksum) || typed.text === view.box.text) return;
+    view.box.set(typed.text);
+    view.edited();
+  },
+};
+
 export function streamlit({ parentElement, data, setTriggerValue }) {
   if (!mounted.has(parentElement)) {
-    const holder = parentElement.appendChild(make("div"));
-    mounted.set(parentElement, new TokenView(holder));
+    mounted.set(parentElement, new TokenView(parentElement.appendChild(make("div"))));
   }
   const view = mounted.get(parentElement);
+  const { draft } = view.data ?? {};
+  const typed = view.data ? unsaved.of(view) : null;
   view.host = { ask: post, report: setTriggerValue };
-  view.update(data);
+  view.saved = view.update(data);
+  if (!view.data.draft) return;
+  if (view.data.draft !== draft) unsaved.restore(view, typed ?? unsaved.take());
+  window.onpagehide = () => unsaved.put(view);
+  return () => {
+    window.onpagehide = null;
+    unsaved.put(view);
+  };
 }
 
 export const widget = {

@@ -1,8 +1,8 @@
 """What each tokenizer gets wrong, and whether two are the same."""
 
-from explorer.ui import selection
 from explorer.ui.audit import findings, pair
 from explorer.ui.page import Page
+from explorer.ui.session import Value, selection
 from explorer.ui.tabs import draw_tabs
 
 page = Page(
@@ -12,5 +12,7 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 
-lines = draw_tabs({"Findings": findings.draw, "Diff": pair.draw}, "audit.tab", tokenizers)
+lines = draw_tabs(
+    {"Findings": findings.draw, "Diff": pair.draw}, Value("audit.tab", ""), tokenizers
+)
 page.python(lambda: lines)

@@ -1,10 +1,10 @@
 """Several tokenizers cut the same text as it is typed."""
 
-from explorer.ui import selection
-from explorer.ui.compare import below, inputs, live, text
-from explorer.ui.page import Page, quoted
+from explorer.ui.compare import details, inputs, live
+from explorer.ui.page import Page
+from explorer.ui.session import selection
+from explorer.ui.snippets import quoted
 
-draft = text.draft()  # Before the heading, so that its link has the latest text.
 page = Page(
     "compare",
     "Compare",
@@ -12,15 +12,14 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 options = inputs.draw(tokenizers)
-draft.use(tokenizers, options)
-live.draw()
-below.draw()
+draft = live.draw(tokenizers, options)
+lines = details.draw(draft)
 
 arguments = "".join(f", {name}={value}" for name, value in options.items())
 page.python(
     lambda: (
-        f"text = {quoted(text.current())}\n"
-        + below.python(f"explorer.compare(text, tokenizers{arguments})")
+        f"text = {quoted(draft.text)}\n"
+        f"comparison = explorer.compare(text, tokenizers{arguments})\n{lines}"
     ),
     without=draft.comparison().failures,
 )

@@ -1,9 +1,9 @@
 """Which tokenizer suits a corpus, and by how much."""
 
-from explorer.ui import selection
 from explorer.ui.corpus import results, running
 from explorer.ui.corpus.source import pick_corpus
 from explorer.ui.page import Page
+from explorer.ui.session import selection
 
 page = Page("corpus", "Corpus", "Find which tokenizer suits your text, and by how much.")
 tokenizers = selection.require_tokenizers()

@@ -3,16 +3,16 @@
 import streamlit as st
 
 from explorer import assets
-from explorer.ui import selection
 from explorer.ui.page import Page
-from explorer.ui.special_tokens import chat, codes, frames, roles, typed
+from explorer.ui.session import Value, selection
+from explorer.ui.special_tokens import chat, codes, frames, names, roles
 from explorer.ui.tabs import draw_tabs
 
 TABS = {
     "Roles": roles.draw,
     "Frames": frames.draw,
-    "Token or text": typed.draw_typed,
-    "Add tokens": typed.draw_added,
+    "Token or text": names.draw_typed,
+    "Add tokens": names.draw_added,
     "Chat template": chat.draw,
     "Control codes": codes.draw,
 }
@@ -24,5 +24,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 st.html(assets.ASSETS / "special_tokens.css")
-lines = draw_tabs(TABS, "special_tokens.tab", tokenizers)
+lines = draw_tabs(TABS, Value("special_tokens.tab", ""), tokenizers)
 page.python(lambda: lines)

@@ -1,7 +1,7 @@
 """What vocabularies hold, and what they share."""
 
-from explorer.ui import selection
 from explorer.ui.page import Page
+from explorer.ui.session import Value, selection
 from explorer.ui.tabs import draw_tabs
 from explorer.ui.vocabulary import browse, makeup, overlap, summary, word
 
@@ -20,5 +20,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 lines = summary.draw(tokenizers)
-lines += "\n\n" + draw_tabs(TABS, "vocabulary.tab", tokenizers)
+lines += "\n\n" + draw_tabs(TABS, Value("vocabulary.tab", ""), tokenizers)
 page.python(lambda: lines)

@@ -90,10 +90,10 @@ class Comparison(LiveDrawable):
             {"tokenizer": name, **summarize(cut)} for name, cut in self.tokenizations.items()
         )
 
-    def aligned(self, column: str = "pieces") -> pd.DataFrame:
+    def aligned(self, column: str = "pieces", *, inserted: bool = False) -> pd.DataFrame:
         """A row a stretch at whose ends all cut, with each tokenizer's `pieces` or `ids` for it.
 
-        Inserted tokens stand for no text, and are left out.
+        BOS, EOS and the frame stand for no text. With `inserted`, they get rows of their own.
         """
         import pandas as pd
 
@@ -109,7 +109,24 @@ class Comparison(LiveDrawable):
             values = np.array(getattr(cut, column), object)[~cut.inserted].tolist()
             firsts = [*cut.starts[~cut.inserted].searchsorted(cuts[:-1]).tolist(), len(values)]
             columns[name] = [values[a:b] for a, b in itertools.pairwise(firsts)]
-        return pd.DataFrame(columns)
+        frame = pd.DataFrame(columns)
+        if not inserted or not (rows := self._inserted_rows(column)):
+            return frame
+        parts = [pd.DataFrame(rows), frame] if len(frame) else [pd.DataFrame(rows)]
+        return pd.concat(parts).sort_values("start", kind="stable", ignore_index=True)
+
+    def _inserted_rows(self, column: str) -> list[dict[str, Any]]:
+        by_start: dict[int, dict[str, list[Any]]] = {}
+        for name, cut in self.tokenizations.items():
+            for index in np.flatnonzero(cut.inserted):
+                cells = by_start.setdefault(
+                    int(cut.starts[index]), {n: [] for n in self.tokenizations}
+                )
+                cells[name].append(getattr(cut, column)[index])
+        return [
+            {"start": start, "text": "", "agreed": len(set(map(len, cells.values()))) == 1, **cells}
+            for start, cells in by_start.items()
+        ]
 
 
 @cache

@@ -4,8 +4,9 @@ import streamlit as st
 
 from explorer import assets
 from explorer.errors import ExplorerError
-from explorer.ui import links, sidebar
+from explorer.ui import sidebar
 from explorer.ui.messages import errors_shown, notice
+from explorer.ui.session import visit
 
 PAGES_FOLDER = assets.APP_FOLDER / "pages"
 PAGES = {
@@ -29,11 +30,15 @@ def main() -> None:
         for name, (title, icon) in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    with errors_shown():
-        links.restore()
-    sidebar.draw()
+    name = page.url_path or next(iter(PAGES))
+    with (unseen := st.container(key="te-unseen")):
+        if not visit.begin(name):
+            return
+    sidebar.draw(name)
     with errors_shown():
         page.run()
+    with unseen:
+        visit.end()
 
 
 def show_error(error: Exception) -> bool:

@@ -1,27 +1,38 @@
 """Charts on a page."""
 
-import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from explorer.ui.tables import download
+from explorer.ui.session import widgets
+from explorer.ui.tables import download, file_name
 from explorer.views import figures
 from explorer.views.palette import PICK
 
 
-def clicked(event: Any) -> dict[str, Any] | None:
-    """The point that a chart's selection holds."""
-    return next(iter(event["selection"].get(PICK) or []), None)
+def show_chart(
+    chart: Any,
+    key: str,
+    name: str,
+    on_click: Callable[[dict[str, Any]], None] | None = None,
+    **options: Any,
+) -> None:
+    """Draw an Altair chart from `views`, with downloads under this name.
 
+    `on_click` is given the point that was clicked. The options are `st.altair_chart`'s.
+    """
 
-def show_chart(chart: Any, key: str, file_name: str | None = None, **options: Any) -> Any:
-    """Draw an Altair chart from `views`, with its downloads. The options are `st.altair_chart`'s."""
-    name = re.sub(r"\W+", "-", file_name or key, flags=re.ASCII)[:60]
+    def selected(event: Any) -> None:
+        if on_click and (points := event["selection"].get(PICK)):
+            on_click(points[0])
+
+    if on_click:
+        options["on_select"] = widgets.listener(key, selected)
     with st.container(gap=None, key=f"te-chart-{key}"):
-        event = st.altair_chart(chart, key=key, **options)
+        st.altair_chart(chart, key=key, **options)
         with st.container(horizontal=True, horizontal_alignment="right", key=f"te-files-{key}"):
             for kind, write in (("svg", figures.to_svg), ("png", figures.to_png)):
-                download(kind.upper(), partial(write, chart), f"{name}.{kind}", f"{key}.{kind}")
-    return event
+                saved = f"{file_name(name)}.{kind}"
+                download(kind.upper(), partial(write, chart), saved, f"{key}.{kind}")

@@ -8,7 +8,10 @@ import streamlit as st
 from explorer.core.origin import Setting
 from explorer.core.tokenizer import Tokenizer
 from explorer.ui.messages import facts, literal
-from explorer.ui.selection import Choice
+from explorer.ui.session import Derived, selection, widgets
+from explorer.ui.session.choice import Choice
+from explorer.ui.snippets import packer
+from explorer.ui.tables import download, file_name
 from explorer.views.descriptions import tokenizer_facts
 
 
@@ -28,42 +31,44 @@ def popover(choice: Choice, tokenizer: Tokenizer) -> None:
         facts(tokenizer_facts(tokenizer))
         for setting in tokenizer.origin.settings:
             _editor(choice, setting)
-        if choice.options:
-            st.button("Reset its options", on_click=reset, args=[choice])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            name = f"{file_name(choice.name)}.zip"
+            download("Download it", packer(choice), name, f"sidebar.download.{choice.name}")
+            reset_button(choice)
 
 
-def reset(choice: Choice) -> None:
-    choice.options = {}
-    choice.reload()
+def reset_button(choice: Choice) -> None:
+    if choice.options:
+        key = f"sidebar.reset.{choice.name}"
+        st.button(
+            "Reset its options", key=key, on_click=selection.configure, args=[choice.name, {}]
+        )
 
 
 def _editor(choice: Choice, setting: Setting) -> None:
-    key = f"sidebar.option.{choice.name}.{setting.name}.{id(choice.loading)}"
-    label = f"`{setting.name}`" + (" (assumed)" if setting.assumed else "")
-    value = setting.value
+    name, options, value = choice.name, choice.options, setting.value
+    label = f"`{setting.name}` (assumed)" if setting.assumed else f"`{setting.name}`"
 
-    def apply() -> None:
-        choice.options = {**choice.options, setting.name: _read(st.session_state[key], value)}
-        choice.reload()
-
-    shared: dict[str, Any] = {"key": key, "on_change": apply}
-    if setting.choices:
-        st.selectbox(label, setting.choices, setting.choices.index(value), **shared)
-    elif isinstance(value, bool):
-        st.toggle(label, value, **shared)
-    elif isinstance(value, (int, float)):
-        st.number_input(label, value=float(value), step=0.1, **shared)
-    elif isinstance(value, str):
-        st.text_input(label, value, **shared)
-    elif isinstance(value, dict):
-        st.text_area(
-            label,
-            json.dumps(value, ensure_ascii=False, indent=0),
-            help="JSON: name to id",
-            **shared,
+    def shown(as_value: Any) -> Derived[Any]:
+        return Derived(
+            f"sidebar.option.{name}.{setting.name}",
+            as_value,
+            lambda new: selection.configure(name, {**options, setting.name: _read(new, value)}),
         )
+
+    if setting.choices:
+        widgets.selectbox(label, shown(value), setting.choices)
+    elif isinstance(value, bool):
+        widgets.toggle(label, shown(value))
+    elif isinstance(value, (int, float)):
+        widgets.number_input(label, shown(float(value)), step=0.1)
+    elif isinstance(value, str):
+        widgets.text_input(label, shown(value))
+    elif isinstance(value, dict):
+        written = json.dumps(value, ensure_ascii=False, indent=0)
+        widgets.text_area(label, shown(written), help="JSON: name to id")
     else:
-        st.text_area(label, "\n".join(value), help="One name a line", **shared)
+        widgets.text_area(label, shown("\n".join(value)), help="One name a line")
 
 
 def _read(entered: Any, like: Any) -> Any:

@@ -17,6 +17,12 @@ def notice(tone: Literal["error", "warning", "info", "success"], text: str) -> N
     st.html(f'<div class="te-notice te-{tone}" role="{role}">{escape(text)}</div>')
 
 
+def toast(text: str) -> None:
+    st.toast(
+        re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", clean(text)), duration="long"
+    )
+
+
 def plain(text: str) -> None:
     st.html(f'<div class="te-plain">{escape(text)}</div>')
 
@@ -45,6 +51,10 @@ def escape(text: str) -> str:
     return html.escape(clean(text)).replace("\n", "&#10;")
 
 
+class Unfinished(Exception):
+    """Ends a page or a tab that has nothing to show yet, and says why."""
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     """Show an `ExplorerError` where it happened, and go on after the block."""
@@ -52,3 +62,5 @@ def errors_shown() -> Iterator[None]:
         yield
     except ExplorerError as error:
         notice("error", str(error))
+    except Unfinished as reason:
+        notice("info", str(reason))

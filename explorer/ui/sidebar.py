@@ -1,7 +1,7 @@
 """The sidebar in which tokenizers are chosen, on every page."""
 
-import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
@@ -10,34 +10,62 @@ from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.loading import catalogue
 from explorer.loading.files import File
-from explorer.ui import access, details, selection
-from explorer.ui.messages import escape, literal, notice
-from explorer.ui.selection import Choice
+from explorer.loading.spec import Named
+from explorer.support.wording import counted
+from explorer.ui import access, details
+from explorer.ui.messages import caption, escape, literal, notice
+from explorer.ui.session import Held, Uploads, jobs, selection, shelf, visit, widgets, workspace
+from explorer.ui.session.choice import Choice
 from explorer.views.palette import colors, short_labels
 
 _FIRST_WAIT_SECONDS = 2.0
-_UPLOADS = "sidebar.uploads"
+_UPLOADS = Uploads("sidebar.upload", limits.TOKENIZER_FILE_BYTES)
+_DELETING = Held("sidebar.deleting", "")
 
 
-def draw() -> None:
+def draw(page: str) -> None:
     with st.sidebar:
         st.subheader("Tokenizers", anchor=False)
         _search()
         with st.container(gap="small"):
-            # Wait once for each load, so that a slow one never delays a later click.
-            waited = st.session_state.get("sidebar.waited", [])
-            is_new = any(choice.loading not in waited for choice in selection.pending())
-            selection.settle(_FIRST_WAIT_SECONDS if is_new else 0)
-            st.session_state["sidebar.waited"] = [c.loading for c in selection.pending()]
+            _wait_for_new()
+            for problem in selection.PROBLEMS.get():
+                notice("error", problem)
+            selection.PROBLEMS.reset()
             _list()
-        st.pills("Sets", list(catalogue.SETS), key="sidebar.set", on_change=_choose_set, wrap=True)
+            for run in jobs.runs(workspace.current()):
+                if run.is_running and run.job.deliver and not run.job.key.startswith(f"{page}."):
+                    run.job.show_progress("sidebar")
+        choose = widgets.command("sidebar.set", lambda name: selection.choose(catalogue.SETS[name]))
+        st.pills("Sets", list(catalogue.SETS), wrap=True, **choose)
         _upload()
+        with st.container():
+            _shelf()
+            _start_afresh()
+
+
+def _wait_for_new() -> None:
+    """Wait once for each load, so that a slow one never delays a later click."""
+    waited: list[object] = workspace.on_screen("sidebar.waited", list)
+    is_new = any(choice.loading not in waited for choice in selection.pending())
+    selection.settle(_FIRST_WAIT_SECONDS if is_new else 0)
+    waited[:] = [choice.loading for choice in selection.pending()]
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except ExplorerError as error:
+        selection.report(str(error))
 
 
 def _search() -> None:
     def label(spec: str) -> str:
         entry = catalogue.ENTRIES.get(spec)
-        return f"{entry.models}{' (gated)' * entry.gated} · {spec}" if entry else spec
+        if not entry:
+            return spec
+        return f"{entry.models} (gated) · {spec}" if entry.gated else f"{entry.models} · {spec}"
 
     st.selectbox(
         "Add a tokenizer",
@@ -50,45 +78,30 @@ def _search() -> None:
         if access.paths_allowed()
         else "Add a model or Hub id",
         label_visibility="collapsed",
-        key="sidebar.search",
-        on_change=_add_typed,
+        **widgets.command("sidebar.search", _add_typed),
     )
-    if problem := st.session_state.pop(selection.PROBLEM, None):
-        notice("error", problem)
 
 
-def _add_typed() -> None:
-    typed, st.session_state["sidebar.search"] = st.session_state["sidebar.search"], None
-    try:
-        if typed:
-            spec = access.parse_spec(typed)
-            selection.add(spec.text, spec)
-    except ExplorerError as error:
-        st.session_state[selection.PROBLEM] = str(error)
-
-
-def _choose_set() -> None:
-    name, st.session_state["sidebar.set"] = st.session_state["sidebar.set"], None
-    if name:
-        selection.choose(catalogue.SETS[name])
+@_reported()
+def _add_typed(typed: str) -> None:
+    spec = access.parse_spec(typed)
+    if spec.text not in (choice.name for choice in selection.choices() if not choice.error):
+        selection.add(spec.text, spec)
 
 
 def _list() -> None:
-    if why := st.session_state.get(selection.WHY_OFFLINE):
-        notice("warning", why)
-        st.button(
-            "Try again",
-            icon=":material/refresh:",
-            on_click=selection.choose,
-            args=[catalogue.DEFAULTS],
+    if selection.OFFLINE.get():
+        notice(
+            "warning",
+            "The Hugging Face Hub cannot be reached, so these are the small built-in tokenizers.",
         )
+        st.button("Try again", icon=":material/refresh:", on_click=selection.try_defaults_again)
     chosen = selection.choices()
     waiting = selection.pending()
     labels = short_labels([choice.name for choice in chosen])
     shades = colors([choice.name for choice in chosen if choice.tokenizer])
     for choice in chosen:
-        # Streamlit keeps a widget's callback after the widget has gone, so none may own a choice.
-        _row(weakref.proxy(choice), labels[choice.name], shades.get(choice.name, "#8591a355"))
+        _row(choice, labels[choice.name], shades.get(choice.name, "#8591a355"))
     if waiting:
         _progress(waiting)
 
@@ -104,25 +117,21 @@ def _row(choice: Choice, label: str, color: str) -> None:
             f'<div class="te-choice" style="--color: {color}" title="{escape(choice.name)}">'
             f"<b>{escape(label)}</b><small>{escape(status)}</small></div>"
         )
+        # Streamlit keeps a widget's callback after the widget has gone, so none may own a choice.
         if tokenizer:
             details.popover(choice, tokenizer)
-        elif choice.error:
-            _icon_button("refresh", "Reload", choice, lambda: choice.reload())
-        _icon_button("close", "Remove", choice, partial(selection.remove, choice.name))
+        elif choice.error and choice.spec is not None:
+            again = partial(selection.configure, choice.name, choice.options)
+            _icon_button("refresh", "Reload", choice.name, again)
+        _icon_button("close", "Remove", choice.name, partial(selection.remove, choice.name))
     if choice.error:
         notice("error", str(choice.error))
-        if choice.options:
-            st.button(
-                "Reset its options",
-                key=f"sidebar.reset.{choice.name}",
-                on_click=details.reset,
-                args=[choice],
-            )
+        details.reset_button(choice)
 
 
-def _icon_button(icon: str, action: str, choice: Choice, on_click: Callable[[], None]) -> None:
-    key = f"sidebar.{icon}.{choice.name}"
-    label = f"{action} {literal(choice.name)}"  # For screen readers: the style sheet hides it.
+def _icon_button(icon: str, action: str, name: str, on_click: Callable[[], None]) -> None:
+    key = f"sidebar.{icon}.{name}"
+    label = f"{action} {literal(name)}"  # For screen readers: the style sheet hides it.
     st.button(label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=on_click)
 
 
@@ -137,27 +146,65 @@ def _progress(waiting: list[Choice]) -> None:
 
 
 def _upload() -> None:
-    key = f"sidebar.upload.{st.session_state.setdefault(_UPLOADS, 0)}"
     with st.expander("Upload a tokenizer", icon=":material/upload:"):
-        uploads = st.file_uploader(
-            "Tokenizer files",
-            accept_multiple_files=True,
-            max_upload_size=limits.TOKENIZER_FILE_BYTES // limits.MB,
-            label_visibility="collapsed",
-            key=key,
-        )
+        uploads = _UPLOADS.draw("Tokenizer files", label_visibility="collapsed")
         st.caption(
             "One tokenizer's files: tokenizer.json, a SentencePiece model, tiktoken ranks, "
             "vocab.json with merges.txt, vocab.txt, a .nemo or a zip. They stay in this tab."
         )
-        st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads, args=[key])
+        if access.paths_allowed():
+            st.caption("A larger file, such as a whole .nemo, works by its path: type that above.")
+        else:
+            st.caption("A larger file, such as a whole .nemo, works by its Hub id.")
+        st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads)
 
 
-def _add_uploads(key: str) -> None:
-    try:
-        files = [File(upload.name, upload.getvalue()) for upload in st.session_state[key]]
+@_reported()
+def _add_uploads() -> None:
+    if files := [File(upload.name, upload.getvalue()) for upload in _UPLOADS.get()]:
         main = next((file for file in files if not file.is_sidecar), files[0])
         selection.add(selection.unused_name(main.name), files)
-        st.session_state[_UPLOADS] += 1  # A new key empties the uploader.
-    except ExplorerError as error:
-        st.session_state[selection.PROBLEM] = str(error)
+        _UPLOADS.clear()
+
+
+def _shelf() -> None:
+    if not (folders := shelf.folders()):
+        return
+    chosen = [choice.name for choice in selection.choices() if choice.is_shelved]
+    with st.expander("Trained here", icon=":material/inventory_2:"):
+        for name, folder in folders.items():
+            with st.container(
+                horizontal=True,
+                wrap=False,
+                gap="xsmall",
+                vertical_alignment="center",
+                key=f"te-choice-shelf-{name}",
+            ):
+                st.html(f'<div class="te-line"><b>{escape(name)}</b></div>')
+                if name not in chosen:
+                    add = partial(_reported()(selection.add), name, Named(name, folder))
+                    _icon_button("add", "Add", name, add)
+                _icon_button("delete", "Delete", name, partial(_DELETING.set, name))
+            if _DELETING.get() == name:
+                with st.container(horizontal=True):
+                    st.button("Delete for good", type="primary", on_click=_delete, args=[name])
+                    st.button("Keep it", on_click=_DELETING.set, args=[""])
+        caption(f"Saved in {shelf.location()}")
+
+
+@_reported()
+def _delete(name: str) -> None:
+    _DELETING.reset()
+    shelf.delete(name)
+    if any(choice.is_shelved and choice.name == name for choice in selection.choices()):
+        selection.remove(name)
+
+
+def _start_afresh() -> None:
+    with st.popover("Start afresh", icon=":material/restart_alt:", type="tertiary"):
+        saved = len(shelf.folders())
+        kept = (
+            f" Your data folder keeps its {counted(saved, 'trained tokenizer')}." if saved else ""
+        )
+        st.caption(f"This tab forgets its text, tokenizers, uploads and results.{kept}", width=260)
+        st.button("Forget them", type="primary", on_click=visit.start_afresh)

@@ -5,20 +5,20 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.ui import selection
+from explorer.ui.session import selection, widgets
+from explorer.ui.session.workspace import on_screen
 from explorer.views.tokens import view
 from explorer.views.tokens.view import Panels
 
 
 def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
-    """Draw a payload. Each handler (`pause`, `select`) is called with its event's value."""
-    callbacks: dict[str, Any] = {
-        f"on_{event}_change": lambda event=event, handle=handle: handle(
-            st.session_state[key][event]
-        )
-        for event, handle in handlers.items()
-    }
-    _component()(key=key, data=data, **callbacks)
+    """Draw a payload. Each handler (`pause`, `select`, `settings`) is called with its event's value."""
+
+    def listener(event: str) -> Callable[[], None]:
+        return widgets.listener(key, lambda state: handlers[event](state[event]))
+
+    callbacks = {f"on_{event}_change": listener(event) for event in handlers}
+    on_screen("token_view", _component)(key=key, data=data, **callbacks)
 
 
 def show_tokens(
@@ -29,6 +29,5 @@ def show_tokens(
     mount(key, view.payload(text, panels, among=names, compact=True, **options))
 
 
-@st.cache_resource(show_spinner=False, scope="session")
 def _component() -> Callable[..., Any]:
     return st.components.v2.component("token_view", js=view.module("streamlit"), css=view.style())

@@ -1,11 +1,15 @@
-"""A comparison's token counts, as the chart that the token view draws beside its text box."""
+"""A comparison's token counts as a chart, and its round trips as a table."""
 
 from typing import Any
 
 import altair as alt
+import pandas as pd
+from rapidfuzz.distance import Prefix
 
 from explorer.analysis.comparison import Comparison
 from explorer.views.palette import INK, short_labels, tokenizer_color
+
+_BEFORE, _SHOWN = 20, 120
 
 
 def counts_chart(comparison: Comparison) -> Any:
@@ -24,3 +28,28 @@ def counts_chart(comparison: Comparison) -> Any:
         opacity=alt.condition("datum.loses", alt.value(0.45), alt.value(1)),
     )
     return bars + base.mark_text(align="left", dx=4, color=INK).encode(text="label:N")
+
+
+def round_trips(comparison: Comparison) -> pd.DataFrame:
+    """A row a tokenizer: the text and what its ids decode to, about their first difference."""
+    labels, text, rows = short_labels(list(comparison.tokenizations)), comparison.text, []
+    for tokenizer in comparison.tokenizers:
+        if tokenizer.name not in labels:
+            continue
+        decoded = tokenizer.decode(comparison[tokenizer.name].ids)
+        place = None if decoded == text else Prefix.similarity(text, decoded)
+        start = max(0, (place or 0) - _BEFORE)
+        rows.append(
+            {
+                "tokenizer": labels[tokenizer.name],
+                "result": "The same" if place is None else f"Differs at character {place:,}",
+                "text": _excerpt(text, start),
+                "decoded": _excerpt(decoded, start),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _excerpt(text: str, start: int) -> str:
+    end = start + _SHOWN
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

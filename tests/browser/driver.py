@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -12,6 +13,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 TIMEOUT_MS = int(os.environ.get("BROWSER_TIMEOUT_MS", 45_000))
 expect.set_options(timeout=TIMEOUT_MS)
@@ -48,13 +51,15 @@ def running(command, ready_url, env=None, cwd=ROOT):
 
 
 @contextmanager
-def served(script="app.py", *flags, env=None, cwd=ROOT, base=""):
-    """Run a Streamlit script on a free port, and give its address."""
-    port = free_port()
+def served(script="app.py", *flags, env=None, cwd=ROOT, base="", port=None):
+    """Run a Streamlit script, with a data folder of its own, and give its address."""
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}{base}"
     command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
-    with running([*command, "--server.headless=true", *flags], f"{url}/_stcore/health", env, cwd):
-        yield url
+    command += ["--server.headless=true", *flags]
+    with tempfile.TemporaryDirectory() as data:
+        with running(command, f"{url}/_stcore/health", {"EXPLORER_DATA": data, **(env or {})}, cwd):
+            yield url
 
 
 @contextmanager
@@ -72,18 +77,72 @@ def open_page(browser, url, path="", tokenizers=(), *, width=1400, height=1000, 
     )
     context.set_default_timeout(TIMEOUT_MS)
     page = context.new_page()
+    page.reruns = Reruns(page)
     query = f"?{urlencode({'t': tokenizers}, doseq=True)}" if tokenizers else ""
     page.goto(f"{url}/{path}{query}")
-    page.get_by_role("button", name="Share").wait_for()
     settle(page)
     return page
 
 
+class Reruns:
+    """Knows from a page's messages whether it has asked for a run that has yet to end."""
+
+    def __init__(self, page):
+        self.asked = self.running = False
+        page.on("websocket", self._listen)
+
+    def _listen(self, socket):
+        self.asked, self.running = True, False
+        socket.on("framesent", self._sent)
+        socket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.asked = True
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self.asked, self.running = False, True
+        elif message.HasField("script_finished"):
+            self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+
 def settle(page):
-    """Wait until no script is running and no tokenizer is loading."""
-    page.wait_for_timeout(250)
+    """Wait until every run that was asked for is drawn, and no tokenizer is loading."""
+    page.locator('[class*="st-key-page-share-"]').first.wait_for()
+    deadline, calm = time.monotonic() + TIMEOUT_MS / 1000, 0
+    while calm < 2:  # What is drawn in one frame may ask for a run in the next.
+        assert time.monotonic() < deadline, "The page never came to rest."
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        calm = 0 if page.reruns.asked or page.reruns.running else calm + 1
     page.locator(".te-choice", has_text="Loading…").first.wait_for(state="detached")
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").click()
+    expect(page.get_by_role("heading", level=2)).to_contain_text(title)
+    settle(page)
+
+
+def opened(page, button):
+    """The body of a popover, after a click on its button."""
+    page.get_by_role("button", name=button).first.click()
+    settle(page)
+    return page.get_by_test_id("stPopoverBody")
+
+
+def close_popover(page):
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    settle(page)
 
 
 def type_text(page, text, wait=True):

@@ -1,21 +1,29 @@
 """The audit of every chosen tokenizer, and one tokenizer's findings in full."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
 from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
 from explorer.core.tokenizer import Tokenizer
-from explorer.ui.charts import clicked, show_chart
+from explorer.ui.charts import show_chart
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, escape, notice, plain
-from explorer.ui.state import kept, last_result
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Held,
+    Value,
+    last_result,
+    widgets,
+)
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views.audit import MARKS, audits_chart
 
-_AUDITS, _GRID = "audit_results", "audit.grid"
+_AUDITS: Held[dict[Tokenizer, Audit]] = Held("audit.results", {})
+_OF = Value("audit.of", "")
+_GRID = "audit.grid"
 _EXAMPLE_CHARACTERS = 200
 
 
@@ -24,20 +32,19 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     audits = _audits(tokenizers)
 
     # A chart hears no second click on its chosen cell, so another choice brings a new chart.
-    key = f"{_GRID}.{st.session_state.get('audit.of')}"
+    key = f"{_GRID}.{_OF.get()}"
 
-    def choose_clicked() -> None:
-        if cell := clicked(st.session_state[key]):
-            st.session_state["audit.of"] = audits[cell["column"]].name
+    def choose_clicked(cell: dict[str, Any]) -> None:
+        _OF.set(audits[cell["column"]].name)
 
     if len(audits) > 1:
         chart = last_result(_GRID, tuple(audits), lambda: audits_chart(audits))
-        show_chart(chart, key, file_name="audit", on_select=choose_clicked, width="stretch")
+        show_chart(chart, key, "audit", choose_clicked, width="stretch")
     gravest = audits.index(max(audits, key=_gravity))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        index = choose_tokenizer("Findings for", [a.name for a in audits], "audit.of", gravest)
+        index = choose_tokenizer("Findings for", _OF, [a.name for a in audits], gravest)
         result = audits[index]
-        downloads(result.to_frame, "audit", "audit.file")
+        downloads(result.to_frame, file_name("audit", result.name), "audit.file")
     plain(result.summary)
     if result.skipped:
         why = next(iter(result.skipped.values()))
@@ -51,8 +58,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
 
 def _audits(tokenizers: Sequence[Tokenizer]) -> list[Audit]:
     """Each is made once, and forgotten with its tokenizer."""
-    done = {t: made for t, made in st.session_state.get(_AUDITS, {}).items() if t in tokenizers}
-    st.session_state[_AUDITS] = done
+    done = {t: made for t, made in _AUDITS.get().items() if t in tokenizers}
+    _AUDITS.set(done)
     with st.empty():
         for tokenizer in tokenizers:
             if tokenizer not in done:
@@ -75,12 +82,12 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
         )
         with st.container(gap=None, width=150):
             compare_button(finding.example, f"{key}.open")
-            details = st.toggle(
-                "Evidence", **kept(f"audit.evidence.{finding.check}.{finding.brief}", False)
+            details = widgets.toggle(
+                "Evidence", Value(f"audit.evidence.{finding.check}.{finding.brief}", False)
             )
     if details:
         example = finding.example[:_EXAMPLE_CHARACTERS]
         show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})
         exact = ("text", "piece", "decoded")
         show_table(finding.to_frame(), f"{key}.table", exact=exact)
-        downloads(finding.to_frame, "evidence", f"{key}.file")
+        downloads(finding.to_frame, file_name(finding.check, tokenizer.name), f"{key}.file")

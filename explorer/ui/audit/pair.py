@@ -11,16 +11,19 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.diffing import Diff, diff
 from explorer.analysis.diffing.result import By
 from explorer.core.tokenizer import Tokenizer
-from explorer.loading.spec import parse
 from explorer.support.text import from_utf8
-from explorer.ui import selection
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, errors_shown, notice, plain
-from explorer.ui.page import quoted
-from explorer.ui.state import kept, last_result, segmented
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Uploads,
+    Value,
+    last_result,
+    selection,
+    widgets,
+)
+from explorer.ui.snippets import quoted
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.token_view import show_tokens
-from explorer.ui.uploads import kept_uploads
 from explorer.views import diff as tables
 from explorer.views.palette import short_labels
 from explorer.views.tokens.view import panels_of
@@ -31,15 +34,20 @@ EXAMPLES = {
     "GPT-2: Hub and tiktoken": ("openai-community/gpt2", "r50k_base", "ids"),
     "XLM-R: .model and JSON": (f"sp:{_XLMR}", _XLMR, "pieces"),
 }
-_A, _B, _BY = "audit.a", "audit.b", "audit.by"
-_SEEN = "audit_seen"
+_A, _B = Value("audit.a", ""), Value("audit.b", "")
+_BY = Value("audit.by", "ids")
+_TEXTS = Value("audit.texts", "")
+_FILES = Uploads("audit.files", limits.DIFF_UPLOAD_BYTES)
+_SEEN: Value[list[str]] = Value("audit.seen", [], linked=False)
 _UNRELATED = 0.01
 _LINE = r"[^\r\n]+"  # `splitlines` would also take out characters that are worth trying.
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
-    st.pills("Examples", list(EXAMPLES), key="audit_example", on_change=_use_example, wrap=True)
+    st.pills(
+        "Examples", list(EXAMPLES), wrap=True, **widgets.command("audit.example", _use_example)
+    )
     names = [choice.name for choice in selection.choices()]
     if len(names) < 2:
         notice(
@@ -49,10 +57,10 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         chosen = _pick(names, _closest(tokenizers) or names[:2], _arrival(tokenizers))
         ways: list[By] = ["ids", "pieces"]
-        by = segmented(
+        by = widgets.segmented(
             "Compare by",
-            ways,
             _BY,
+            ways,
             format_func=str.title,
             help="Pieces ignores renumbering, and goes by the bytes that each token stands for.",
         )
@@ -85,22 +93,20 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     return f"{own * bool(text)}explorer.diff({pair}{', texts' * bool(text)}, by={by!r})"
 
 
-def _use_example() -> None:
-    name, st.session_state["audit_example"] = st.session_state["audit_example"], None
-    if not name:
-        return
+def _use_example(name: str) -> None:
     with errors_shown():
         for spec in EXAMPLES[name][:2]:
-            if spec not in [choice.name for choice in selection.choices()]:
-                selection.add(spec, parse(spec, local=False))
-        st.session_state.update(zip((_A, _B, _BY), EXAMPLES[name], strict=True))
+            selection.add_public(spec)
+        for value, chosen in zip((_A, _B, _BY), EXAMPLES[name], strict=True):
+            value.set(chosen)
 
 
 def _arrival(tokenizers: Sequence[Tokenizer]) -> list[str]:
     """The pair for a tokenizer of the user's own that is new since the last run, if there is one."""
+    chosen = [choice.name for choice in selection.choices()]
     own = [c.name for c in selection.choices() if c.tokenizer and not c.is_public]
-    new = [name for name in own if name not in st.session_state.get(_SEEN, ())]
-    st.session_state[_SEEN] = own
+    new = [name for name in own if name not in _SEEN.get()]
+    _SEEN.set([name for name in dict.fromkeys([*_SEEN.get(), *own]) if name in chosen])
     return _closest(tokenizers, new[-1]) if new else []
 
 
@@ -114,20 +120,18 @@ def _closest(tokenizers: Sequence[Tokenizer], including: str | None = None) -> l
 
 def _pick(names: list[str], defaults: list[str], arrival: list[str]) -> list[str]:
     labels = short_labels(names)
-    widgets = [kept(key, default) for key, default in zip((_A, _B), defaults, strict=True)]
-    if arrival or any(st.session_state[key] not in names for key in (_A, _B)):
-        st.session_state.update(zip((_A, _B), arrival or defaults, strict=True))
+    if arrival or any(side.get() not in names for side in (_A, _B)):
+        for side, name in zip((_A, _B), arrival or defaults, strict=True):
+            side.set(name)
     return [
-        st.selectbox(label, names, format_func=labels.__getitem__, **widget)
-        for label, widget in zip("AB", widgets, strict=True)
+        widgets.selectbox(label, side, names, format_func=labels.__getitem__)
+        for label, side in (("A", _A), ("B", _B))
     ]
 
 
 def _own_text() -> str:
-    typed = st.text_area("Each line is tried as a text", width=380, **kept("audit.texts", ""))
-
-    label = "And each line of these UTF-8 files"
-    uploads = kept_uploads(label, "audit_files", limits.DIFF_UPLOAD_BYTES, width=380)
+    typed = widgets.text_area("Each line is tried as a text", _TEXTS, width=380)
+    uploads = _FILES.draw("And each line of these UTF-8 files", width=380)
 
     def read() -> str:
         files = (from_utf8(upload.getvalue(), upload.name) for upload in uploads)
@@ -140,8 +144,10 @@ def _differences(result: Diff, a: Tokenizer, b: Tokenizer) -> None:
     example = st.container()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         caption(f"{len(result.differences):,} examples, each shrunk. Choose a row to see it above.")
-        downloads(result.to_frame, "differences", "audit.differences_file")
-    key = f"audit_differences.{result.summary}"
+        downloads(
+            result.to_frame, file_name("differences", a.name, b.name), "audit.differences_file"
+        )
+    key = "audit.differences"
     row = show_table(tables.differences(result), key, exact=("text",), on_select="rerun")
     chosen = result.differences[row or 0]
     with example:

@@ -8,38 +8,38 @@ from explorer.backends.canary.base import CanaryTokenizer
 from explorer.prompts.canary import draft as drafts
 from explorer.prompts.canary.draft import Draft
 from explorer.prompts.canary.formats import USER, Format, Slot, find_format, formats_of
-from explorer.ui.state import kept, remembered
+from explorer.ui.session import (
+    Derived,
+    Value,
+    overwrite,
+    widgets,
+)
 
-
-def _key(slot: str) -> str:
-    return f"canary.{slot}"
+_FORMAT = Value("canary.format", "")
+_SLOTS = {slot: Value(f"canary.{slot}", blank) for slot, blank in drafts.BLANK.items()}
 
 
 def current(tokenizer: CanaryTokenizer) -> tuple[Format, Draft]:
-    """The controls' values, made to fit the tokenizer before they are drawn."""
-    usable, wanted = [form.name for form in formats_of(tokenizer)], remembered(_key("format"), "")
-    form = find_format(tokenizer, wanted if wanted in usable else None)
-    stored = {slot: remembered(_key(slot), blank) for slot, blank in drafts.BLANK.items()}
-    draft = drafts.fitted(stored, tokenizer, form)
-    _store({name: value for name, value in draft.items() if value != stored[name]})
-    if wanted != form.name:
-        _store({"format": form.name})
-    return form, draft
+    """The controls' values, as far as the tokenizer has them."""
+    usable = [form.name for form in formats_of(tokenizer)]
+    form = find_format(tokenizer, _FORMAT.get() if _FORMAT.get() in usable else None)
+    stored = {slot: value.get() for slot, value in _SLOTS.items()}
+    return form, drafts.fitted(stored, tokenizer, form)
 
 
 def presets(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> None:
     offered = drafts.presets(tokenizer, form)
     turns = drafts.turns(draft, form)
     matching = (name for name, each in offered.items() if drafts.turns(each, form) == turns)
-    st.session_state["canary.preset"] = next(matching, None)
-    st.pills(
-        "Presets",
-        list(offered),
-        label_visibility="collapsed",
-        wrap=True,
-        key="canary.preset",
-        on_change=lambda: _store(offered.get(st.session_state["canary.preset"], {})),
-    )
+
+    def use(name: str | None) -> None:
+        if name in offered:
+            overwrite(
+                "Your Canary prompt", {_SLOTS[s]: value for s, value in offered[name].items()}
+            )
+
+    shown = Derived("canary.preset", next(matching, None), use)
+    widgets.pills("Presets", shown, offered, label_visibility="collapsed", wrap=True)
 
 
 def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> None:
@@ -49,7 +49,9 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> None:
         for slot in sorted(
             slots, key=lambda slot: (slot.kind == "switch", slot.kind != "language")
         ):
-            _control(tokenizer, slot, disabled=partial and slot.name != "target_lang")
+            _control(
+                tokenizer, slot, draft[slot.name], disabled=partial and slot.name != "target_lang"
+            )
     texts = {s.name: s for role in form.roles for s in form.slots(role) if s.kind == "text"}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         for slot in texts.values():
@@ -57,37 +59,39 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> None:
                 _text(slot, disabled=partial and slot.name == "text")
         usable = [each.name for each in formats_of(tokenizer)]
         with st.popover("More", icon=":material/tune:"):
-            st.radio("Format", usable, horizontal=True, **kept(_key("format"), ""))
+            shown = Derived(_FORMAT.key, form.name, _FORMAT.set)
+            widgets.radio("Format", shown, usable, horizontal=True)
             if "prefix" in texts:
                 _text(texts["prefix"], disabled=partial)
             if "user_partial" in form.roles:
                 note = "A user_partial turn: the model goes on to predict emotion and language."
-                st.toggle("Stop after the context", help=note, **kept(_key("partial"), False))
+                widgets.toggle("Stop after the context", _SLOTS["partial"], help=note)
 
 
-def _control(tokenizer: CanaryTokenizer, slot: Slot, disabled: bool) -> None:
+def _control(tokenizer: CanaryTokenizer, slot: Slot, value: Any, disabled: bool) -> None:
     offered = drafts.choices(tokenizer, slot)
     shared: dict[str, Any] = {"help": slot.note, "disabled": disabled or len(offered) < 2}
-    shared |= kept(_key(slot.name), drafts.BLANK[slot.name])
+    shown = Derived(_SLOTS[slot.name].key, value, _SLOTS[slot.name].set)
     if slot.kind == "switch":
-        st.toggle(slot.name, **shared)
+        widgets.toggle(slot.name, shown, **shared)
     else:
         width = 120 if slot.kind == "language" else 140
-        st.selectbox(
-            slot.name, offered, format_func=lambda n: n.rpartition(":")[2], width=width, **shared
+        widgets.selectbox(
+            slot.name,
+            shown,
+            offered,
+            format_func=lambda n: n.rpartition(":")[2],
+            width=width,
+            **shared,
         )
 
 
 def _text(slot: Slot, disabled: bool) -> None:
-    st.text_input(
+    widgets.text_input(
         "text (the answer)" if slot.name == "text" else slot.name,
+        _SLOTS[slot.name],
         help=slot.note,
         placeholder="None",
         disabled=disabled,
         live=True,
-        **kept(_key(slot.name), ""),
     )
-
-
-def _store(values: Draft) -> None:
-    st.session_state.update({_key(slot): value for slot, value in values.items()})

@@ -8,17 +8,26 @@ from explorer.backends.canary.base import CanaryTokenizer
 from explorer.loading import hub
 from explorer.loading.spec import parse
 from explorer.prompts.canary.formats import load_canary
-from explorer.ui import selection
-from explorer.ui.messages import caption, notice
-from explorer.ui.selection import Choice
-from explorer.ui.state import remembered
+from explorer.ui.messages import Unfinished, caption, notice
+from explorer.ui.session import (
+    Derived,
+    Held,
+    Value,
+    selection,
+    widgets,
+)
+from explorer.ui.session.choice import Choice
+from explorer.ui.snippets import loading
 from explorer.views.palette import short_labels
 
 RELEASED, DEMO = "nvidia/canary-1b-v2", "demo-canary"
 _WAIT_SECONDS = 5
-_PICKED, _PUBLIC, _SEEN, _DOWNLOAD = (
-    f"canary.{key}" for key in ("picked", "tokenizer", "seen", "download")
-)
+_PUBLIC = Value("canary.tokenizer", "")
+_OWN = Value("canary.own_tokenizer", "", linked=False)
+"""In place of `_PUBLIC`, for one that no link may name."""
+_LAST = Value("canary.last_tokenizer", "", linked=False)
+_SEEN: Value[list[str]] = Value("canary.seen", [], linked=False)
+_DOWNLOAD: Held[Choice | None] = Held("canary.download", None)
 
 
 def selected() -> dict[str, CanaryTokenizer]:
@@ -27,27 +36,31 @@ def selected() -> dict[str, CanaryTokenizer]:
 
 def pick() -> str:
     """A Canary tokenizer that is added in the sidebar comes to the front."""
-    own = list(selected())
+    own, chosen = list(selected()), selection.choices()
     names = list(dict.fromkeys([*own, RELEASED, DEMO]))
-    linked, first_visit = remembered(_PUBLIC, ""), _SEEN not in st.session_state
-    added = [name for name in own if name not in st.session_state.get(_SEEN, ())]
-    if first_visit and linked in names:
-        st.session_state[_PICKED] = linked
-    elif added or st.session_state.get(_PICKED) not in names:
-        st.session_state[_PICKED] = (added or names)[0]
-    st.session_state[_SEEN] = own
-    name = st.selectbox(
+    private = [choice.name for choice in chosen if not choice.is_public]
+
+    def choose(name: str) -> None:
+        _LAST.set(name)
+        _OWN.set(name if name in private else "")
+        _PUBLIC.set("" if name in private else name)
+
+    wanted = _PUBLIC.get() or _OWN.get()
+    if wanted in (choice.name for choice in selection.pending()):
+        raise Unfinished(f"{wanted} is still loading.")
+    if wanted not in ("", _LAST.get()):  # From a link, whose other tokenizers are not new.
+        _SEEN.set([choice.name for choice in chosen])
+    added = [name for name in own if name not in _SEEN.get()]
+    _SEEN.set([c.name for c in chosen if c.name in own or c.name in _SEEN.get()])
+    choose(name := added[0] if added else wanted if wanted in names else names[0])
+    return widgets.selectbox(
         "Canary tokenizer",
+        Derived(_PUBLIC.key, name, choose),
         names,
         format_func=short_labels(names).__getitem__,
         label_visibility="collapsed",
         width=230,
-        key=_PICKED,
-        persist_state="session",
     )
-    public = [RELEASED, DEMO, *(c.name for c in selection.choices() if c.is_public)]
-    st.session_state[_PUBLIC] = name if name in public else ""
-    return name
 
 
 def load_picked(name: str) -> CanaryTokenizer:
@@ -63,26 +76,22 @@ def load_picked(name: str) -> CanaryTokenizer:
 
 def as_python(tokenizer: CanaryTokenizer) -> str:
     choice = next((c for c in selection.choices() if c.tokenizer is tokenizer), None)
-    if choice is None or choice.is_public or choice.path:
-        return f"explorer.load({tokenizer.name!r})"
-    files = [file.name for file in choice.spec] if isinstance(choice.spec, list) else choice.name
-    return f"explorer.load({files!r})  # Give the path of your copy."
+    return loading(choice) if choice else f"explorer.load({tokenizer.name!r})"
 
 
 def _released() -> CanaryTokenizer | None:
-    if _DOWNLOAD not in st.session_state:
-        if st.session_state.get(selection.WHY_OFFLINE) and not hub.is_cached(hub.Repo(RELEASED)):
+    if not (choice := _DOWNLOAD.get()):
+        if selection.OFFLINE.get() and not hub.is_cached(hub.Repo(RELEASED)):
             notice("info", "The Hugging Face Hub cannot be reached, so this is the demo.")
             return None
-        st.session_state[_DOWNLOAD] = Choice(RELEASED, parse(RELEASED, local=False))
+        _DOWNLOAD.set(choice := Choice(RELEASED, parse(RELEASED, local=False)))
         with st.spinner("Loading canary-1b-v2…"):
-            wait([st.session_state[_DOWNLOAD].loading], _WAIT_SECONDS)
-    choice: Choice = st.session_state[_DOWNLOAD]
+            wait([choice.loading], _WAIT_SECONDS)
     if choice.tokenizer:
         return load_canary(choice.tokenizer)
     if choice.error:
         notice("info", f"This is the demo, as canary-1b-v2 did not load. {choice.error}")
-        st.button("Load it again", on_click=st.session_state.pop, args=[_DOWNLOAD])
+        st.button("Load it again", on_click=_DOWNLOAD.reset)
     else:
         _await(choice)
     return None

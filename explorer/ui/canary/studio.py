@@ -11,11 +11,14 @@ from explorer.prompts.canary.transcript import decode_output
 from explorer.prompts.prompt import Prompt
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, notice
-from explorer.ui.state import last_result
+from explorer.ui.session import (
+    Held,
+    last_result,
+)
 from explorer.views.canary import timeline
 from explorer.views.prompt import changes, strip_html
 
-_HISTORY = "canary.history"
+_HISTORY: Held[tuple[Prompt | None, Prompt | None]] = Held("canary.history", (None, None))
 
 
 def encoded(tokenizer: CanaryTokenizer, form: Format, draft: Draft) -> Prompt:
@@ -36,15 +39,15 @@ def draw(tokenizer: CanaryTokenizer, form: Format, prompt: Prompt) -> None:
     transcript = decode_output(tokenizer, prompt.input_ids)
     if transcript.is_timed:
         caption(f"Each timestamp counts frames of {tokenizer.frame_seconds * 1000:g} ms.")
-        show_chart(timeline(transcript), "canary.timeline")
+        show_chart(timeline(transcript), "canary.timeline", "prompt-timeline")
 
 
 def _previous(prompt: Prompt) -> Prompt | None:
     """The last prompt of this tokenizer that had other ids."""
-    before, last = st.session_state.get(_HISTORY, (None, None))
+    before, last = _HISTORY.get()
     if last is None or last.vocabulary is not prompt.vocabulary:
         before = None
     elif last.input_ids != prompt.input_ids:
         before = last
-    st.session_state[_HISTORY] = before, prompt
+    _HISTORY.set((before, prompt))
     return before

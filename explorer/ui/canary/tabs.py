@@ -13,9 +13,13 @@ from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.ui.canary import manifest, output, picker, versions
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, facts
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import Value
+from explorer.ui.snippets import offer_files
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.tabs import draw_tabs
 from explorer.views.canary import id_range_chart, id_ranges
+
+_TAB = Value("canary.tab", "")
 
 
 def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt | None) -> str:
@@ -31,7 +35,7 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt 
     }
     if not tokenizer.origin.config.get("chat_template"):
         del panels["Chat template"]
-    return draw_tabs(panels, "canary.tab")
+    return draw_tabs(panels, _TAB)
 
 
 def python(tokenizer: CanaryTokenizer, form: Format, draft: Draft, instead: str = "") -> str:
@@ -78,8 +82,9 @@ def _copy(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt
     row = json.dumps(drafts.manifest_row(draft, form), ensure_ascii=False)
     st.code(row, language="json", wrap_lines=True)
     caption("Python")
-    st.code(f"import explorer\n\n{python(tokenizer, form, draft)}", wrap_lines=True)
-    downloads(prompt.to_frame, "prompt", "canary.prompt.download")
+    st.code(code := f"import explorer\n\n{python(tokenizer, form, draft)}", wrap_lines=True)
+    offer_files(code, "canary.python")
+    downloads(prompt.to_frame, file_name("prompt", tokenizer.name), "canary.prompt.download")
 
 
 def _ranges(tokenizer: CanaryTokenizer) -> None:
@@ -88,5 +93,5 @@ def _ranges(tokenizer: CanaryTokenizer) -> None:
         if tokenizer.offsets
         else "This tokenizer is unified: one model holds the markers and every language."
     )
-    show_chart(id_range_chart(tokenizer), "canary.ranges")
+    show_chart(id_range_chart(tokenizer), "canary.ranges", f"id-ranges-{tokenizer.name}")
     show_table(id_ranges(tokenizer), "canary.ranges.table")

@@ -12,7 +12,9 @@ from explorer.prompts.canary.formats import FORMATS, Format, load_canary
 from explorer.prompts.chat import encode_chat
 from explorer.ui.canary import picker
 from explorer.ui.messages import caption, errors_shown, notice, plain
-from explorer.ui.state import last_result
+from explorer.ui.session import (
+    last_result,
+)
 from explorer.views.prompt import strip_html
 
 

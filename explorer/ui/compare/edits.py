@@ -24,7 +24,7 @@ def listen(draft: Draft) -> Draft:
 
 async def _answer(request: Request) -> Response:
     if not (draft := _drafts.get(request.headers.get("x-draft", ""))):
-        return Response("This session has ended. Reload the page.", 404)
+        return Response("The server has started anew; reconnecting.", 404)
     body = bytearray()
     try:
         async for chunk in request.stream():

@@ -1,6 +1,7 @@
 """The ways to get a text into the box, and the switches for special tokens."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -8,11 +9,18 @@ import streamlit as st
 from explorer import limits
 from explorer.analysis.pasted import parse_ids
 from explorer.core.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
 from explorer.support.text import from_utf8
 from explorer.ui.compare import text
-from explorer.ui.messages import errors_shown, notice
-from explorer.ui.state import kept
+from explorer.ui.messages import notice
+from explorer.ui.session import Held, Value, selection, widgets
+from explorer.ui.session.uploads import uploader
 from explorer.ui.tables import show_table
+
+_IDS = Value("compare.ids", "", linked=False)
+_DECODER = Value("compare.decoder", "", linked=False)
+_REMARK: Held[tuple[str, str, pd.DataFrame | None] | None] = Held("compare.decode_remark", None)
+"""On the last ids that were decoded: those ids, what to say, and the tokens that they stand for."""
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> dict[str, bool]:
@@ -21,10 +29,9 @@ def draw(tokenizers: Sequence[Tokenizer]) -> dict[str, bool]:
         st.container().pills(
             "Examples",
             list(text.EXAMPLES),
-            key="compare.example",
-            on_change=_use_example,
             label_visibility="collapsed",
             wrap=True,
+            **widgets.command("compare.example", lambda name: text.replace(text.EXAMPLES[name])),
         )
         with st.popover("File", icon=":material/upload_file:", type="tertiary"):
             _file()
@@ -34,49 +41,50 @@ def draw(tokenizers: Sequence[Tokenizer]) -> dict[str, bool]:
             return _switches()
 
 
-def _use_example() -> None:
-    if name := st.session_state["compare.example"]:
-        text.replace(text.EXAMPLES[name])
-    st.session_state["compare.example"] = None
-
-
 def _file() -> None:
-    most_megabytes = limits.VIEW_CHARACTERS * 4 // limits.MB
+    def read(uploads: list[Any]) -> None:
+        text.replace(from_utf8(uploads[0].getvalue(), uploads[0].name, keep_bom=True))
+
     label = "A UTF-8 text file. Its line ends and byte order mark are kept."
-    upload = st.file_uploader(label, max_upload_size=most_megabytes, key="compare.file", width=380)
-    if upload and upload.file_id != st.session_state.get("compare.file_read"):
-        with errors_shown():
-            text.replace(from_utf8(upload.getvalue(), upload.name, keep_bom=True))
-            st.session_state["compare.file_read"] = upload.file_id
+    with st.container(width=380):
+        uploader(label, "compare.file", limits.VIEW_CHARACTERS * 4, read)
 
 
 def _decode(tokenizers: Sequence[Tokenizer]) -> None:
-    by_name = {tokenizer.name: tokenizer for tokenizer in tokenizers}
-    with st.form("compare.decode", border=False, width=380):
-        pasted = st.text_area("Ids to decode", placeholder="[15496, 995]")
-        name = st.selectbox("With", list(by_name))
-        asked = st.form_submit_button("Decode into the box", type="primary")
-    if not asked:
-        return
-    with errors_shown():
-        tokenizer, ids = by_name[name], parse_ids(pasted)
-        text.replace(decoded := tokenizer.decode(ids))
+    with st.container(width=380):
+        pasted = widgets.text_area("Ids to decode", _IDS, placeholder="[15496, 995]")
+        widgets.selectbox("With", _DECODER, [tokenizer.name for tokenizer in tokenizers])
+        st.button("Decode into the box", type="primary", on_click=_decode_into_box)
+        if (remark := _REMARK.get()) and remark[0] == pasted:
+            _, words, tokens = remark
+            notice("error" if tokens is None else "warning", words)
+            if tokens is not None:
+                show_table(tokens, "compare.pasted", exact=("piece",))
+
+
+def _decode_into_box() -> None:
+    ready, pasted = selection.tokenizers(), _IDS.get()
+    tokenizer = next((each for each in ready if each.name == _DECODER.get()), ready[0])
+    _REMARK.reset()
+    try:
+        text.replace(decoded := tokenizer.decode(ids := parse_ids(pasted)))
         if tokenizer.encode(decoded) != ids:
-            notice("warning", "The decoded text encodes to other ids. Yours stand for:")
-            tokens = tokenizer.vocabulary.lookup(ids)
-            show_table(pd.DataFrame(tokens), "compare.pasted", exact=("piece",), width=380)
+            tokens = pd.DataFrame(tokenizer.vocabulary.lookup(ids))
+            _REMARK.set((pasted, "The decoded text encodes to other ids. Yours stand for:", tokens))
+    except ExplorerError as error:
+        _REMARK.set((pasted, str(error), None))
 
 
 def _switches() -> dict[str, bool]:
     frame_help = "What the tokenizer's configuration puts around a text, such as [CLS] and [SEP]."
     switched = {
-        "add_bos": st.toggle("Add BOS", **kept("compare.bos", False)),
-        "add_eos": st.toggle("Add EOS", **kept("compare.eos", False)),
-        "add_special_tokens": st.toggle(
-            "Add the tokenizer's own frame", help=frame_help, **kept("compare.frame", False)
+        "add_bos": widgets.toggle("Add BOS", text.BOS),
+        "add_eos": widgets.toggle("Add EOS", text.EOS),
+        "add_special_tokens": widgets.toggle(
+            "Add the tokenizer's own frame", text.FRAME, help=frame_help
         ),
     }
-    as_text = st.toggle("Read special-token names as text", **kept("compare.as_text", False))
+    as_text = widgets.toggle("Read special-token names as text", text.AS_TEXT)
     return {name: True for name, on in switched.items() if on} | (
         {"parse_special": False} if as_text else {}
     )

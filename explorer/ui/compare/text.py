@@ -1,44 +1,43 @@
-"""The text being compared, which other pages can set."""
+"""The text being compared and its switches, which other pages can set."""
 
 import json
+from typing import Any
 
 import streamlit as st
 
-from explorer import assets
-from explorer.ui.compare import edits
-from explorer.ui.state import remembered
-from explorer.views.tokens.draft import Draft
+from explorer import assets, limits
+from explorer.analysis.comparison import check_length
+from explorer.ui.session import Value, overwrite
 
 EXAMPLES: dict[str, str] = json.loads(assets.read("examples.json"))
-_TEXT = "compare.text"
-_DRAFT = "compare.draft"
+TEXT = Value(
+    "compare.text", next(iter(EXAMPLES.values())), lambda text: len(text) <= limits.VIEW_CHARACTERS
+)
+BOS = Value("compare.bos", False)
+EOS = Value("compare.eos", False)
+FRAME = Value("compare.frame", False)
+AS_TEXT = Value("compare.as_text", False)
+TAB = Value("compare.tab", "")
+DECODED_TAB = "Decoded"
 
 
-def draft() -> Draft:
-    if _DRAFT not in st.session_state:
-        first = remembered(_TEXT, next(iter(EXAMPLES.values())))
-        st.session_state[_DRAFT] = edits.listen(Draft(first, selectable=True))
-    st.session_state[_TEXT] = st.session_state[_DRAFT].text  # Where a link looks for it.
-    return st.session_state[_DRAFT]
+def replace(text: str, switches: dict[Any, Any] | None = None) -> None:
+    """Put a text in the box. Undo offers what was typed there."""
+    check_length(len(text))
+    overwrite("Your text in Compare", {TEXT: text, **(switches or {})})
 
 
-def current() -> str:
-    return draft().text
-
-
-def replace(text: str) -> None:
-    """Put a text in the box, over whatever is typed there."""
-    draft().replace(text)
-
-
-def compare_button(text: str, key: str | None = None) -> None:
+def compare_button(text: str, key: str | None = None, **how: bool) -> None:
     if st.button("Open in Compare", key=key, icon=":material/compare_arrows:", type="tertiary"):
-        open_in_compare(text)
+        open_in_compare(text, **how)
 
 
-def open_in_compare(text: str) -> None:
-    """Go to the Compare page with this text. Call it from a page's body, not from a callback."""
-    from explorer.ui.app import PAGES_FOLDER
+def open_in_compare(text: str, *, as_text: bool = False, decoded: bool = False) -> None:
+    """Show just this text, with nothing put around it. Call it from a page, not from a callback.
 
-    replace(text)
-    st.switch_page(PAGES_FOLDER / "compare.py")
+    With `as_text`, names of special tokens are read as text. `decoded` opens the round trip.
+    """
+    replace(text, {BOS: False, EOS: False, FRAME: False, AS_TEXT: as_text})
+    if decoded:
+        TAB.set(DECODED_TAB)
+    st.switch_page(assets.APP_FOLDER / "pages" / "compare.py")

@@ -1,21 +1,29 @@
 """Why was it cut here? The stages behind the chosen token."""
 
+import zlib
+from typing import Any
+
 import streamlit as st
 
 from explorer import assets
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.trace_focus import Focus, focus
+from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
 from explorer.ui.charts import show_chart
-from explorer.ui.compare import live
 from explorer.ui.messages import caption, errors_shown, escape, notice, plain
-from explorer.ui.state import last_result
+from explorer.ui.session import Value, last_result
 from explorer.ui.tables import show_table
 from explorer.views import trace as words
 from explorer.views.palette import short_labels
 from explorer.views.trace_chart import steps_chart
 
-_SHOWN_FOR = "compare.why_shown_for"
+_CHOSEN: Value[dict[str, Any]] = Value("compare.chosen", {})
+
+
+def choose(compared: Comparison, name: str, index: int) -> None:
+    if cut := compared.tokenizations.get(name):
+        _CHOSEN.set({"tokenizer": name, "token": index, "among": _checksum(cut)})
 
 
 def draw(compared: Comparison) -> None:
@@ -28,18 +36,21 @@ def draw(compared: Comparison) -> None:
 
 def _chosen(compared: Comparison) -> tuple[Tokenizer, int] | None:
     """A choice lapses with its text, tokenizer or options, as its index means another token."""
-    choice = st.session_state.get(live.CHOSEN)
-    if choice is None:
-        return None
-    name, index, text = choice
-    tokenizer = next((t for t in compared.tokenizers if t.name == name), None)
-    shown_for = st.session_state.get(_SHOWN_FOR)
-    if not shown_for or shown_for[0] is not choice:
-        shown_for = st.session_state[_SHOWN_FOR] = (choice, tokenizer, compared.options)
-    current = text == compared.text and shown_for[1:] == (tokenizer, compared.options)
-    if tokenizer and current and index in range(len(compared.tokenizations.get(name, ()))):
-        return tokenizer, index
+    choice = _CHOSEN.get()
+    name, index = str(choice.get("tokenizer")), choice.get("token")
+    cut = compared.tokenizations.get(name)
+    if (
+        cut
+        and choice.get("among") == _checksum(cut)
+        and type(index) is int
+        and 0 <= index < len(cut)
+    ):
+        return next(each for each in compared.tokenizers if each.name == name), index
     return None
+
+
+def _checksum(cut: Tokenization) -> int:
+    return last_result("compare.checksum", cut, lambda: zlib.crc32(f"{cut.ids}{cut.text}".encode()))
 
 
 def _explain(compared: Comparison, tokenizer: Tokenizer, index: int) -> None:
@@ -50,7 +61,7 @@ def _explain(compared: Comparison, tokenizer: Tokenizer, index: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         about = escape(f"{label} · {words.clip(token.piece)} · id {token.id}")
         st.html(f'<div class="te-why-title">Why was it cut here? <small>{about}</small></div>')
-        st.button("Close", icon=":material/close:", type="tertiary", on_click=_close)
+        st.button("Close", icon=":material/close:", type="tertiary", on_click=_CHOSEN.reset)
     if cut.inserted[index]:
         plain("It stands for no text: it was put there by a switch under Special tokens.")
         return
@@ -66,17 +77,14 @@ def _explain(compared: Comparison, tokenizer: Tokenizer, index: int) -> None:
         _steps(found)
 
 
-def _close() -> None:
-    st.session_state.pop(live.CHOSEN, None)
-
-
 def _stages(found: Focus, splits: bool) -> None:
     def text(value: str, classes: str = "") -> str:
         return f'<span class="{classes}">{escape(value)}</span>'
 
     near = found.near
     pre_tokens = "".join(
-        text(word, "te-why-word" + " te-why-own" * own) for word, own in words.neighbours(found)
+        text(word, "te-why-word te-why-own" if own else "te-why-word")
+        for word, own in words.neighbours(found)
     )
     rows = {
         "Text around it": text(words.clip(near.text, 160)),
@@ -94,7 +102,7 @@ def _steps(found: Focus) -> None:
     if word.method not in words.LEGENDS or len(word.symbols) > words.DRAWN_SYMBOLS:
         return
     chart = steps_chart(word, found.trace.vocabulary, chosen)
-    show_chart(chart, "compare.why_chart", width="content")
+    show_chart(chart, "compare.why_chart", "why-it-was-cut-here", width="content")
     caption(words.LEGENDS[word.method])
     if word.method == "scores":
         score = st.column_config.NumberColumn("Sum of scores", format="%.2f")

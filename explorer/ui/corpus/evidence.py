@@ -8,12 +8,17 @@ from explorer.corpus.tallying.tokens import EXCERPT_CHARACTERS
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import open_in_compare
 from explorer.ui.messages import caption
-from explorer.ui.state import kept
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Value,
+    widgets,
+)
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
 
-TOKENIZER, GROUP, KIND = (f"corpus.evidence_{key}" for key in ("tokenizer", "group", "kind"))
 EVERY_GROUP = ""
+TOKENIZER = Value("corpus.evidence_tokenizer", "")
+GROUP = Value("corpus.evidence_group", EVERY_GROUP)
+KIND = Value("corpus.evidence_kind", "Worst documents")
 # The table of each kind, and the column that Compare opens.
 _KINDS = {
     "Worst documents": (Report.worst_documents, "text"),
@@ -24,17 +29,17 @@ _KINDS = {
 }
 
 
-def pick_group(report: Report, key: str) -> str | None:
+def pick_group(report: Report, value: Value[str]) -> str | None:
     """None stands for all groups."""
     if len(report.groups) == 1:
         return None
-    chosen = st.selectbox(
+    chosen = widgets.selectbox(
         "Group",
+        value,
         [EVERY_GROUP, *report.groups],
         format_func=lambda group: group or "All groups",
         label_visibility="collapsed",
         width=180,
-        **kept(key, EVERY_GROUP),
     )
     return chosen or None
 
@@ -45,28 +50,28 @@ def point_at(report: Report, label: str, group: str) -> None:
     if label in names and group in report.groups:
         lossy = report.ranking(group).set_index("tokenizer")["lossy_groups"][names[label]]
         kind = "Lost characters" if lossy else "Worst documents"
-        st.session_state.update({TOKENIZER: names[label], GROUP: group, KIND: kind})
+        TOKENIZER.set(names[label])
+        GROUP.set(group)
+        KIND.set(kind)
 
 
 def draw(report: Report) -> None:
     st.subheader("Evidence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
-        kind = st.selectbox(
-            "Evidence",
-            _KINDS,
-            label_visibility="collapsed",
-            width=200,
-            **kept(KIND, "Worst documents"),
-        )
+        kind = widgets.selectbox("Evidence", KIND, _KINDS, label_visibility="collapsed", width=200)
         place = choose_tokenizer(
-            "Evidence for", report.names, TOKENIZER, label_visibility="collapsed", width=260
+            "Evidence for", TOKENIZER, report.names, label_visibility="collapsed", width=260
         )
         name = report.names[place]
         group = pick_group(report, GROUP)
         find, column = _KINDS[kind]
         frame: pd.DataFrame = find(report, name, group)
         st.space("stretch")
-        downloads(lambda: frame, kind.lower().replace(" ", "-"), "corpus.evidence_file")
+        downloads(
+            lambda: frame,
+            file_name(kind.lower(), short_labels(report.names)[name], group),
+            "corpus.evidence_file",
+        )
     if frame.empty:
         caption(f"{name} has no {kind.lower()} here.")
         return

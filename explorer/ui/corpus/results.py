@@ -8,13 +8,18 @@ import streamlit as st
 
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
-from explorer.ui.charts import clicked, show_chart
+from explorer.ui.charts import show_chart
 from explorer.ui.corpus import evidence, running
 from explorer.ui.corpus.figures import show_figures
 from explorer.ui.corpus.source import Picked
 from explorer.ui.messages import caption, notice
-from explorer.ui.state import kept, last_result, remembered
-from explorer.ui.tables import download
+from explorer.ui.session import (
+    Value,
+    between,
+    last_result,
+    widgets,
+)
+from explorer.ui.tables import download, file_name
 from explorer.ui.tabs import draw_tabs
 from explorer.views import corpus as charts
 from explorer.views import report as views
@@ -24,13 +29,19 @@ _HEAT_MAP = "corpus.heat_map"
 _PARALLEL = {"Judge by lengths": None, "Yes": True, "No": False}
 _HIGHEST_PRICE = 1e9
 _LONGEST_CONTEXT = 100_000_000
+_GROUP = Value("corpus.group", evidence.EVERY_GROUP)
+_TAB = Value("corpus.tab", "")
+_PRICE: Value[float | None] = Value("corpus.price", None, between(0, _HIGHEST_PRICE))
+_BASE = Value("corpus.base", "")
+_ARE_PARALLEL = Value("corpus.parallel", "Judge by lengths")
+_CONTEXT = Value("corpus.context", Settings.context, between(1, _LONGEST_CONTEXT))
 
 
 def draw(measured: Report) -> Report:
     """Gives the report under the page's settings."""
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        group = evidence.pick_group(measured, "corpus.group")
+        group = evidence.pick_group(measured, _GROUP)
         changes = _settings(measured)
         inputs = (measured, *changes.values())
         report = last_result("corpus.report", inputs, lambda: measured.with_settings(**changes))
@@ -38,7 +49,10 @@ def draw(measured: Report) -> Report:
         with st.popover("Export", icon=":material/download:", type="tertiary"):
             for label, extension, write in report_files.FORMATS.values():
                 download(
-                    label, partial(write, report), f"report.{extension}", f"corpus.{extension}"
+                    label,
+                    partial(write, report),
+                    f"corpus-report.{extension}",
+                    f"corpus.{extension}",
                 )
     with answer:
         for failure in report.failures.values():
@@ -56,7 +70,7 @@ def draw(measured: Report) -> Report:
         "All measures": _all_measures,
     }
     tabs = ({"By group": _by_group} if len(report.groups) > 1 else {}) | tabs
-    draw_tabs(tabs, "corpus.tab", report, group)
+    draw_tabs(tabs, _TAB, report, group)
     evidence.draw(report)
     caption("\n".join(["Brackets hold 95% intervals.", *report.notes, views.engines(report)]))
     return report
@@ -72,50 +86,31 @@ def python(picked: Picked | None, report: Report | None) -> str:
 
 
 def _settings(report: Report) -> dict[str, Any]:
-    _bounded("corpus.price", None, 0, _HIGHEST_PRICE)
-    price = st.number_input(
+    price = widgets.number_input(
         "Price of a million tokens",
+        _PRICE,
         min_value=0.0,
         max_value=_HIGHEST_PRICE,
-        value=None,
         placeholder="Price per million tokens",
         label_visibility="collapsed",
         width=240,
-        **kept("corpus.price", None),
     )
     with st.popover("Settings", icon=":material/tune:", type="tertiary"):
-        base = st.selectbox(
+        base = widgets.selectbox(
             "Premiums are relative to",
+            _BASE,
             ["", *report.groups],
             format_func=lambda group: group or f"Automatic: {report.base}",
-            **kept("corpus.base", ""),
         )
-        parallel = st.selectbox(
-            "Are the groups translations, line for line?",
-            _PARALLEL,
-            **kept("corpus.parallel", "Judge by lengths"),
-        )
-        st.toggle(
-            "Count continued words and round trips on every document",
-            help="Much slower than the sample that is used otherwise.",
-            **kept(running.EXACT, False),
-        )
-        st.button("Read the corpus again", icon=":material/refresh:", on_click=running.forget)
-    context = _bounded("corpus.context", Settings.context, 1, _LONGEST_CONTEXT)
+        question = "Are the groups translations, line for line?"
+        parallel = widgets.selectbox(question, _ARE_PARALLEL, _PARALLEL)
+        running.settings()
     return {
         "price": price,
-        "context": context,
+        "context": _CONTEXT.get(),
         "base": base or None,
         "parallel": _PARALLEL[parallel],
     }
-
-
-def _bounded(key: str, default: Any, least: float, most: float) -> Any:
-    """A number from a link can be anything, and its widget would raise."""
-    value = remembered(key, default)
-    if value is not None and not (isinstance(value, int | float) and least <= value <= most):
-        st.session_state[key] = default
-    return st.session_state[key]
 
 
 def _by_group(report: Report, _: str | None) -> None:
@@ -123,22 +118,21 @@ def _by_group(report: Report, _: str | None) -> None:
     known = [measure for measure in views.MEASURES if frame[measure].notna().any()]
     default = charts.default_measure(report)
     with st.container(horizontal=True, vertical_alignment="center"):
-        measure = st.selectbox(
+        measure = widgets.selectbox(
             "Measure",
+            Value("corpus.measure", default),
             sorted(known, key=lambda measure: measure != default),
             format_func=lambda measure: views.MEASURES[measure][0],
             label_visibility="collapsed",
             width=220,
-            **kept("corpus.measure", default),
         )
         caption("Click a cell to see its evidence below.")
 
-    def picked() -> None:
-        if cell := clicked(st.session_state[_HEAT_MAP]):
-            evidence.point_at(report, cell["tokenizer"], cell["group"])
+    def picked(cell: dict[str, Any]) -> None:
+        evidence.point_at(report, cell["tokenizer"], cell["group"])
 
     chart = last_result(_HEAT_MAP, (report, measure), lambda: charts.heat_map(report, measure))
-    show_chart(chart, _HEAT_MAP, on_select=picked)
+    show_chart(chart, _HEAT_MAP, f"corpus-{measure}-by-group", picked)
     if frame["lossy"].any():
         caption(views.LOSSY_NOTE)
     if len(report.groups) > charts.HEAT_MAP_GROUPS:
@@ -146,13 +140,13 @@ def _by_group(report: Report, _: str | None) -> None:
 
 
 def _lengths(report: Report, group: str | None) -> None:
-    st.number_input(
+    widgets.number_input(
         "Context length, in tokens",
+        _CONTEXT,
         min_value=1,
         max_value=_LONGEST_CONTEXT,
         step=128,
         width=220,
-        **kept("corpus.context", Settings.context),
     )
     _chart("lengths", charts.lengths_chart, report, group)
     _table(report, group, ("over_context", "length_p50", "length_p90", "length_p99", "length_max"))
@@ -180,4 +174,8 @@ def _table(report: Report, group: str | None, measures: tuple[str, ...]) -> None
 
 def _chart(name: str, make: Any, report: Report, group: str | None) -> None:
     key = f"corpus.{name}_chart"
-    show_chart(last_result(key, (report, group), lambda: make(report, group)), key)
+    show_chart(
+        last_result(key, (report, group), lambda: make(report, group)),
+        key,
+        file_name("corpus", name, group),
+    )

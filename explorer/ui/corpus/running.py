@@ -1,7 +1,6 @@
 """Measuring in the background, so that the page can show progress and stop."""
 
 from collections.abc import Sequence
-from concurrent.futures import wait
 
 import streamlit as st
 
@@ -10,40 +9,45 @@ from explorer.corpus import measure
 from explorer.corpus.report import Report
 from explorer.errors import FieldError
 from explorer.ui.corpus.source import Picked
-from explorer.ui.jobs import Job, show_progress
-from explorer.ui.messages import notice
-from explorer.ui.state import remembered
+from explorer.ui.session import Job, Value, widgets
 
-EXACT = "corpus.exact"
-_JOB = "state.corpus_job"
-_PATIENCE_SECONDS = 1.5
+_EXACT = Value("corpus.exact", False)
+_MEASURING: Job[Report] = Job("corpus.measuring", "Measuring")
 
 
 def measured(picked: Picked, tokenizers: Sequence[Tokenizer]) -> Report | None:
-    """The report once it is ready; until then its progress."""
-    exact = remembered(EXACT, False)
-    inputs = (picked.identity, *tokenizers, exact)
-    job = st.session_state.get(_JOB)
-    if not job or job.inputs != inputs:
-        if job:
-            job.stop()
-        job = st.session_state[_JOB] = Job(
-            lambda progress: measure(picked.open(), tokenizers, exact=exact, progress=progress),
-            inputs,
-        )
-        wait([job.future], _PATIENCE_SECONDS)
-    if job.is_running:
-        show_progress(_JOB, "Measuring")
-        return None
-    if job.stopped:
-        notice("info", "Stopped.")
-    else:
-        with picked.errors_shown():
-            return job.future.result()
-    if job.stopped or not isinstance(job.future.exception(), FieldError):
-        st.button("Measure again", icon=":material/refresh:", on_click=forget)
+    """The report once it is ready; until then its progress, and the settings that it depends on."""
+    exact = _EXACT.get()
+    _MEASURING.follow(
+        (picked.identity, *tokenizers, exact),
+        lambda progress: measure(picked.open(), tokenizers, exact=exact, progress=progress),
+    )
+    is_asking = False
+    with st.container(), picked.errors_shown():
+        try:
+            if report := _MEASURING.result():
+                return report
+        except FieldError:
+            is_asking = True
+            raise
+    if not is_asking:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if not _MEASURING.is_running:
+                st.button("Measure again", icon=":material/refresh:", on_click=_MEASURING.forget)
+            with st.popover("Settings", icon=":material/tune:", type="tertiary"):
+                _exactness()
     return None
 
 
-def forget() -> None:
-    st.session_state.pop(_JOB, None)
+def settings() -> None:
+    """Those that need the corpus to be read again."""
+    _exactness()
+    st.button("Read the corpus again", icon=":material/refresh:", on_click=_MEASURING.forget)
+
+
+def _exactness() -> None:
+    widgets.toggle(
+        "Count continued words and round trips on every document",
+        _EXACT,
+        help="Much slower than the sample that is used otherwise.",
+    )

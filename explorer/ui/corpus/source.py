@@ -14,11 +14,43 @@ from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.errors import FieldError
 from explorer.ui import access
 from explorer.ui.messages import errors_shown, literal, notice
-from explorer.ui.state import kept, segmented
-from explorer.ui.uploads import kept_uploads
+from explorer.ui.session import (
+    Uploads,
+    Value,
+    overwrite,
+    widgets,
+)
 
 _AUTOMATIC = "automatic"
-_HELD = {"Upload": "uploader.held", "Path": "path"}
+
+
+class _Form:
+    """What one page remembers of its corpus."""
+
+    def __init__(self, page: str, field: str = Reading.field) -> None:
+        self.page = page
+        self.kind = Value(f"{page}.source", "Sample")
+        self.uploads = Uploads(f"{page}.uploads", limits.CORPUS_UPLOAD_BYTES)
+        self.path = Value(f"{page}.path", "", linked=False)
+        self.unit = Value(f"{page}.unit", _AUTOMATIC)
+        self.field = Value(
+            f"{page}.field" if field == Reading.field else f"{page}.field.{field}", field
+        )
+        self.field_in_use = Value(f"{page}.field_in_use", field, linked=False)
+        self.group_by = Value(f"{page}.group_by", "")
+        self.read_as = Value(f"{page}.read_as", _AUTOMATIC)
+        self.quotes = Value(f"{page}.quotes", True)
+
+    @property
+    def has_own_text(self) -> bool:
+        return bool({"Upload": self.uploads.get(), "Path": self.path.get()}.get(self.kind.get()))
+
+    def take(self, other: "_Form") -> None:
+        names = ("kind", "path", "unit", "group_by", "read_as", "quotes")
+        changes = {getattr(self, name): getattr(other, name).get() for name in names}
+        changes[self.field] = other.field_in_use.get()
+        changes |= self.uploads.copied_from(other.uploads)
+        overwrite(f"Your corpus in {self.page.title()}", changes)
 
 
 @dataclass(frozen=True)
@@ -30,7 +62,7 @@ class Picked:
     python: str
     """Lines that set `corpus`."""
     is_sample: bool = False
-    field_key: str = ""
+    field: Value[str] | None = None
 
     @contextmanager
     def errors_shown(self) -> Iterator[None]:
@@ -45,53 +77,37 @@ class Picked:
                         st.button(
                             literal(name),
                             type="secondary" if place else "primary",
-                            on_click=st.session_state.update,
-                            args=[{self.field_key: name}],
+                            on_click=self.field.set if self.field else None,
+                            args=[name],
                         )
 
 
-def pick_corpus(prefix: str, field: str = Reading.field) -> Picked | None:
-    """Draw the picker, with keys that begin with `prefix`. None until there is something to read."""
-    kinds = ["Sample", "Upload", "Path"][: 2 + access.paths_allowed()]
+def pick_corpus(page: str, field: str = Reading.field) -> Picked | None:
+    """Draw a page's picker. None until there is something to read."""
+    form = _Form(page, field)
+    kinds = ["Sample", "Upload", "Path"] if access.paths_allowed() else ["Sample", "Upload"]
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     with row:
-        kind = segmented("Corpus", kinds, f"{prefix}.source", label_visibility="collapsed")
+        kind = widgets.segmented("Corpus", form.kind, kinds, label_visibility="collapsed")
     if kind == "Sample":
-        _offer_other_pages(prefix, row, field)
+        # Corpus and Train each keep their own corpus, and can take the other's.
+        other = _Form("train" if page == "corpus" else "corpus")
+        if other.has_own_text:
+            row.button(f"Use your text from {other.page.title()}", on_click=form.take, args=[other])
         row.caption(
             "A model-written demo: 16 sentences in 13 languages, and some code. "
             "What holds for it may not hold for your text."
         )
         lines = "from explorer.corpus import sample\n\ncorpus = sample()"
         return Picked("sample", lambda: open_corpus(sample()), lines, is_sample=True)
-    picked = (_uploads if kind == "Upload" else _path)(prefix, row, field)
-    return picked and replace(picked, field_key=_field_key(prefix, field))
+    picked = (_uploads if kind == "Upload" else _path)(form, row)
+    return picked and replace(picked, field=form.field)
 
 
-def _field_key(prefix: str, field: str) -> str:
-    return f"{prefix}.field" + f".{field}" * (field != Reading.field)
-
-
-def _offer_other_pages(prefix: str, row: Any, field: str) -> None:
-    """Corpus and Train each keep their own corpus, and can take the other's."""
-    state, other = st.session_state, "train" if prefix == "corpus" else "corpus"
-    kind = state.get(f"{other}.source")
-    if kind in _HELD and state.get(f"{other}.{_HELD[kind]}"):
-        keys = {"source", *_HELD.values(), *asdict(Reading())} - {"field"}
-        values = {f"{prefix}.{k}": state[f"{other}.{k}"] for k in keys if f"{other}.{k}" in state}
-        values[_field_key(prefix, field)] = state.get(f"{other}.field_in_use", field)
-        row.button(f"Use your text from {other.title()}", on_click=state.update, args=[values])
-
-
-def _uploads(prefix: str, row: Any, field: str) -> Picked | None:
+def _uploads(form: _Form, row: Any) -> Picked | None:
     row.caption("Text, JSON Lines, CSV, TSV or Parquet, packed or not.", width="stretch")
-    options = _options(prefix, row, field)
-    uploads = kept_uploads(
-        "Corpus files",
-        f"{prefix}.uploader",
-        limits.CORPUS_UPLOAD_BYTES,
-        label_visibility="collapsed",
-    )
+    options = _options(form, row)
+    uploads = form.uploads.draw("Corpus files", label_visibility="collapsed")
     if not (uploads := sorted(uploads, key=lambda upload: upload.name)):
         return None
 
@@ -102,15 +118,15 @@ def _uploads(prefix: str, row: Any, field: str) -> Picked | None:
     return Picked(identity, open_uploads, _python([upload.name for upload in uploads], options))
 
 
-def _path(prefix: str, row: Any, field: str) -> Picked | None:
-    typed = row.text_input(
-        "Path",
-        placeholder="A file or folder on this machine",
-        label_visibility="collapsed",
-        key=f"{prefix}.path",
-        persist_state="session",
-    )
-    options = _options(prefix, row, field)
+def _path(form: _Form, row: Any) -> Picked | None:
+    with row:
+        typed = widgets.text_input(
+            "Path",
+            form.path,
+            placeholder="A file or folder on this machine",
+            label_visibility="collapsed",
+        )
+    options = _options(form, row)
     if not typed.strip():
         return None
 
@@ -127,12 +143,11 @@ def _is_shared(path: Path) -> None:
     access.local_path(str(path))
 
 
-def _options(prefix: str, row: Any, field: str) -> dict[str, Any]:
+def _options(form: _Form, row: Any) -> dict[str, Any]:
     """The reading options that differ from the defaults."""
 
-    def choose(label: str, choices: tuple[str, ...], key: str, help: str) -> str | None:
-        state = kept(f"{prefix}.{key}", _AUTOMATIC)
-        chosen = st.selectbox(label, [_AUTOMATIC, *choices], help=help, **state)
+    def choose(label: str, choices: tuple[str, ...], value: Value[str], help: str) -> str | None:
+        chosen = widgets.selectbox(label, value, [_AUTOMATIC, *choices], help=help)
         return chosen if chosen in choices else None
 
     with row.popover("Reading", icon=":material/tune:", type="tertiary"):
@@ -140,29 +155,27 @@ def _options(prefix: str, row: Any, field: str) -> dict[str, Any]:
             "unit": choose(
                 "A document of a text file is a",
                 UNITS,
-                "unit",
+                form.unit,
                 "Automatic: a line for several files with as many lines, else a file.",
             ),
-            "field": st.text_input(
+            "field": widgets.text_input(
                 "Field of a table",
+                form.field,
                 help="A column, or a path such as `turns[].text`.",
-                **kept(_field_key(prefix, field), field),
             )
-            or field,
-            "group_by": st.text_input(
+            or form.field.default,
+            "group_by": widgets.text_input(
                 "Group by",
+                form.group_by,
                 placeholder=_AUTOMATIC,
                 help="`file`, `all`, a column, or a path such as `messages[].role`. "
                 "Automatic: by file for files with as many lines.",
-                **kept(f"{prefix}.group_by", ""),
             ).strip()
             or None,
-            "read_as": choose("Format", FORMATS, "read_as", "Automatic: by extension."),
-            "quotes": st.toggle(
-                "Quotes enclose CSV and TSV cells", **kept(f"{prefix}.quotes", True)
-            ),
+            "read_as": choose("Format", FORMATS, form.read_as, "Automatic: by extension."),
+            "quotes": widgets.toggle("Quotes enclose CSV and TSV cells", form.quotes),
         }
-    st.session_state[f"{prefix}.field_in_use"] = chosen["field"]
+    form.field_in_use.set(str(chosen["field"]))
     defaults = asdict(Reading())
     return {name: value for name, value in chosen.items() if value != defaults[name]}
 

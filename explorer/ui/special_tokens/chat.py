@@ -16,13 +16,21 @@ from explorer.support.worker import StoppedError
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, notice, plain
+from explorer.ui.session import (
+    Value,
+    last_result,
+    overwrite,
+    selection,
+    widgets,
+)
 from explorer.ui.special_tokens import conversation
-from explorer.ui.state import kept, last_result
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import chat_html, overhead_table
 
-_TEMPLATE, _START = "special_tokens.template", "special.start_from"
+_TEMPLATE = Value("special_tokens.template", "")
+_GENERATE = Value("special_tokens.generate", True)
+_PROMPT_OF = Value("special_tokens.chat_of", "")
 _COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=120)}
 _RESERVED = ("tokenizer", "chat_template", "add_generation_prompt")
 
@@ -32,10 +40,10 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     left, right = st.container(key="te-chat").columns([2, 3], gap="medium")
     with left:
         chat = {name: value for name, value in conversation.edit().items() if name not in _RESERVED}
-        chat["add_generation_prompt"] = st.toggle(
+        chat["add_generation_prompt"] = widgets.toggle(
             "Ask for the assistant's answer",
+            _GENERATE,
             help="`add_generation_prompt`: ends the prompt with the start of the assistant's turn.",
-            **kept("special_tokens.generate", True),
         )
         edited = _edit_template(tokenizers, labels)
     templates = {
@@ -85,15 +93,13 @@ def _edit_template(tokenizers: Sequence[Tokenizer], labels: dict[str, str]) -> s
         for name, source in own_templates(tokenizer).items()
     } | EXAMPLES
 
-    def start() -> None:
-        st.session_state[_TEMPLATE] = starts.get(st.session_state[_START], "")
-        st.session_state[_START] = None
+    def start(name: str | None = None) -> None:
+        overwrite("Your chat template", {_TEMPLATE: starts[name] if name else ""})
 
-    state = kept(_TEMPLATE, "")
-    with st.expander("Edit the template", expanded=bool(st.session_state[_TEMPLATE])):
-        st.selectbox("Start from", list(starts), index=None, key=_START, on_change=start)
-        edited = st.text_area(
-            "Template", placeholder="Jinja. Empty for each tokenizer's own.", height=240, **state
+    with st.expander("Edit the template", expanded=bool(_TEMPLATE.get())):
+        st.selectbox("Start from", list(starts), None, **widgets.command("special.start", start))
+        edited = widgets.text_area(
+            "Template", _TEMPLATE, placeholder="Jinja. Empty for each tokenizer's own.", height=240
         )
         st.button("Use each tokenizer's own", disabled=not edited, on_click=start)
     return edited if edited.strip() else ""
@@ -117,8 +123,13 @@ def _show(
     )
     if without:
         caption(f"With no template of their own, these use a plain example: {', '.join(without)}.")
-    place = choose_tokenizer("Prompt of", list(prompts), "special_tokens.chat_of")
-    prompt = list(prompts.values())[place]
+    names = [name for name, _ in results]
+    name = names[choose_tokenizer("Prompt of", _PROMPT_OF, names)]
+    if not selection.pending():
+        _PROMPT_OF.set(name)  # It stays, though another template reorders the list.
+    if not (prompt := prompts.get(labels[name])):
+        caption(f"{labels[name]} gives no prompt: see above.")
+        return
     for warning in prompt.warnings:
         notice("warning", warning)
     st.html(chat_html(prompt))
@@ -127,4 +138,4 @@ def _show(
         st.code(str(prompt.input_ids), language=None, wrap_lines=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         compare_button(prompt.text or "")
-        downloads(prompt.to_frame, "chat", "special_tokens.chat_file")
+        downloads(prompt.to_frame, file_name("chat", labels[name]), "special_tokens.chat_file")

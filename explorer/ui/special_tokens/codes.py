@@ -8,19 +8,24 @@ import streamlit as st
 
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.loading.spec import parse
 from explorer.prompts import ctrl_codes
 from explorer.prompts.ctrl_codes import CONTROL_CODES
-from explorer.ui import selection
 from explorer.ui.messages import errors_shown, facts, notice
-from explorer.ui.page import quoted
+from explorer.ui.session import (
+    Derived,
+    Value,
+    last_result,
+    overwrite,
+    selection,
+    widgets,
+)
+from explorer.ui.snippets import quoted
 from explorer.ui.special_tokens.panels import show_each
-from explorer.ui.state import kept, last_result, remembered
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
 
-_PROMPT, _CODE = "special_tokens.prompt", "special.code"
-_EXAMPLE = "Wikipedia The snowy owl is"
+_PROMPT = Value("special_tokens.prompt", "Wikipedia The snowy owl is")
+_CHOSEN_CODE = Value("special_tokens.code", "Wikipedia")
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
@@ -32,11 +37,13 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     if not ctrl:
         _offer_ctrl()
     tokenizers = ctrl or tokenizers
-    first = "".join(remembered(_PROMPT, _EXAMPLE).split()[:1])
-    st.session_state[_CODE] = first if first in CONTROL_CODES else None
+    first = "".join(_PROMPT.get().split()[:1])
     left, right = st.columns([1, 3])
-    left.selectbox("Control code", list(CONTROL_CODES), index=None, key=_CODE, on_change=_start)
-    prompt = right.text_area("Prompt", height=68, **kept(_PROMPT, _EXAMPLE))
+    with left:
+        code = Derived("special.code", first if first in CONTROL_CODES else None, _start)
+        widgets.selectbox("Control code", code, CONTROL_CODES)
+    with right:
+        prompt = widgets.text_area("Prompt", _PROMPT, height=68)
 
     warnings = st.container()
     cuts = show_each("codes", prompt, tokenizers, lambda t: t.tokenize(prompt))
@@ -54,20 +61,28 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     )
 
 
-def _start() -> None:
-    if code := st.session_state[_CODE]:
-        st.session_state[_PROMPT] = ctrl_codes.with_control_code(code, st.session_state[_PROMPT])
+def _start(code: str | None) -> None:
+    """A code replaces one that was chosen here. A typed first word may be meant as a word."""
+    prompt = _PROMPT.get()
+    if not code:
+        return
+    if prompt.split()[:1] == [_CHOSEN_CODE.get()]:
+        overwrite("Your prompt", {_PROMPT: ctrl_codes.with_control_code(code, prompt)})
+    else:
+        _PROMPT.set(f"{code} {prompt.lstrip()}")
+    _CHOSEN_CODE.set(code)
 
 
 def _offer_ctrl() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         notice("info", "No CTRL tokenizer is selected, so the codes are checked against these.")
         for name in ("Salesforce/ctrl", "demo-ctrl"):
-            st.button(f"Add {name}", on_click=_add, args=[name])
-
-
-def _add(name: str) -> None:
-    selection.add(name, parse(name, local=False))
+            st.button(
+                f"Add {name}",
+                on_click=selection.add_public,
+                args=[name],
+                disabled=selection.is_full(),
+            )
 
 
 def _check_all(tokenizers: Sequence[Tokenizer]) -> None:

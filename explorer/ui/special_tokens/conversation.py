@@ -7,9 +7,13 @@ import streamlit as st
 
 from explorer.errors import ExplorerError, explained
 from explorer.prompts.chat import checked_messages
-from explorer.ui.state import kept, remembered
+from explorer.ui.session import (
+    Derived,
+    Value,
+    overwrite,
+    widgets,
+)
 
-_JSON, _REVISION = "special_tokens.conversation", "special.revision"
 _ROLES = ["system", "user", "assistant", "tool"]
 _MOST_ROWS = 30
 _EXAMPLE = [
@@ -19,19 +23,26 @@ _EXAMPLE = [
 ]
 
 
+def _written(messages: list[dict[str, str]]) -> str:
+    return "[\n" + ",\n".join(f" {json.dumps(m, ensure_ascii=False)}" for m in messages) + "\n]"
+
+
+_JSON = Value("special_tokens.conversation", _written(_EXAMPLE))
+_AS_JSON = Value("special_tokens.as_json", False)
+
+
 def edit() -> dict[str, Any]:
     """`messages`, and any variables for the template that the JSON gives beside them."""
-    source = remembered(_JSON, _written(_EXAMPLE))
-    as_json = st.toggle("Edit as JSON", **kept("special_tokens.as_json", False))
+    as_json = widgets.toggle("Edit as JSON", _AS_JSON)
     try:
-        chat = _read(source)
+        chat = _read(_JSON.get())
     except ExplorerError:
-        _json_box(source)
+        _json_box()
         raise
     messages = chat["messages"]
     simple = all(set(m) == {"role", "content"} and type(m["content"]) is str for m in messages)
     if as_json or len(chat) > 1 or len(messages) > _MOST_ROWS or not simple:
-        _json_box(source)
+        _json_box()
     else:
         _rows(messages)
     return chat
@@ -44,73 +55,49 @@ def _read(source: str) -> dict[str, Any]:
     return chat | {"messages": checked_messages(chat.get("messages"))}
 
 
-def _written(messages: list[dict[str, str]]) -> str:
-    return "[\n" + ",\n".join(f" {json.dumps(m, ensure_ascii=False)}" for m in messages) + "\n]"
-
-
-def _key(name: str) -> str:
-    """Widgets start afresh from the stored conversation when it is changed elsewhere."""
-    return f"special.chat.{name}.{st.session_state.get(_REVISION, 0)}"
-
-
-def _store(source: str, redraw: bool) -> None:
-    st.session_state[_JSON] = source
-    st.session_state[_REVISION] = st.session_state.get(_REVISION, 0) + redraw
-
-
-def _json_box(source: str) -> None:
-    key = _key("json")
-    st.text_area(
+def _json_box() -> None:
+    widgets.text_area(
         "Conversation",
-        source,
+        _JSON,
         height=260,
         help='A list of messages, or {"messages": [...], "tools": [...]} with other variables.',
-        key=key,
-        on_change=lambda: _store(st.session_state[key], redraw=False),
     )
 
 
 def _rows(messages: list[dict[str, str]]) -> None:
-    def current() -> list[dict[str, str]]:
-        return [
-            {field: st.session_state[_key(f"{field}.{row}")] for field in ("role", "content")}
-            for row in range(len(messages))
-        ]
+    def stored() -> list[dict[str, str]]:
+        """An edit and a click can arrive together, so each starts from what the other has left."""
+        return _read(_JSON.get())["messages"]
+
+    def cell(row: int, field: str) -> Derived[str]:
+        def change(value: str) -> None:
+            edited = (m | {field: value} if i == row else m for i, m in enumerate(stored()))
+            _JSON.set(_written(list(edited)))
+
+        return Derived(f"special.chat.{field}.{row}", messages[row][field], change)
 
     def remove(row: int) -> None:
-        _store(_written(current()[:row] + current()[row + 1 :]), redraw=True)
+        overwrite("Your conversation", {_JSON: _written(stored()[:row] + stored()[row + 1 :])})
 
     def add() -> None:
-        role = "assistant" if current()[-1]["role"] == "user" else "user"
-        _store(_written([*current(), {"role": role, "content": ""}]), redraw=True)
+        role = "assistant" if stored()[-1]["role"] == "user" else "user"
+        _JSON.set(_written([*stored(), {"role": role, "content": ""}]))
 
-    def change(drawn: str) -> None:
-        if drawn == _key("rows"):  # Otherwise a button has stored this edit, and moved the rows.
-            _store(_written(current()), redraw=False)
-
-    shared: dict[str, Any] = {
-        "label_visibility": "collapsed",
-        "on_change": change,
-        "args": [_key("rows")],
-    }
     for row, message in enumerate(messages):
-        roles = list(dict.fromkeys([*_ROLES, message["role"]]))
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            st.selectbox(
+            widgets.selectbox(
                 f"Role {row + 1}",
-                roles,
-                roles.index(message["role"]),
+                cell(row, "role"),
+                dict.fromkeys([*_ROLES, message["role"]]),
                 accept_new_options=True,
                 width=120,
-                key=_key(f"role.{row}"),
-                **shared,
+                label_visibility="collapsed",
             )
-            st.text_area(
+            widgets.text_area(
                 f"Message {row + 1}",
-                message["content"],
+                cell(row, "content"),
                 height="content" if len(message["content"]) > 50 else 68,
-                key=_key(f"content.{row}"),
-                **shared,
+                label_visibility="collapsed",
             )
             st.button(
                 "",

@@ -10,39 +10,39 @@ from explorer import limits
 from explorer.analysis.special import padded
 from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
-from explorer.ui.page import quoted
+from explorer.ui.session import (
+    Value,
+    between,
+    widgets,
+)
+from explorer.ui.snippets import quoted
 from explorer.ui.special_tokens.panels import show_each
-from explorer.ui.state import kept, segmented
 from explorer.ui.tables import show_table
 from explorer.views.special import frame_table
 
-_TEXT = "Where does the snowy owl spend the winter?"
-_PAIR = "It flies south to open fields and coasts."
+_TEXT = Value("special_tokens.text", "Where does the snowy owl spend the winter?")
+_PAIR = Value("special_tokens.pair", "It flies south to open fields and coasts.")
+_LENGTH = Value("special_tokens.length", 22, between(1, limits.PADDED_TOKENS))
+_TRUNCATE = Value("special_tokens.truncate", True)
+_PADDING = Value("special_tokens.padding", "none")
+_PAD_WITH_EOS = Value("special_tokens.pad_eos", True)
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     first, second = st.columns(2)
-    text = first.text_input("Text A", live=True, **kept("special_tokens.text", _TEXT))
-    pair = second.text_input(
-        "Text B", placeholder="Empty for one text", live=True, **kept("special_tokens.pair", _PAIR)
-    )
+    with first:
+        text = widgets.text_input("Text A", _TEXT, live=True)
+    with second:
+        pair = widgets.text_input("Text B", _PAIR, placeholder="Empty for one text", live=True)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        length = st.number_input(
-            "Maximum length",
-            1,
-            limits.PADDED_TOKENS,
-            width=150,
-            **kept("special_tokens.length", 22),
+        length = widgets.number_input(
+            "Maximum length", _LENGTH, min_value=1, max_value=limits.PADDED_TOKENS, width=150
         )
-        truncate = st.toggle("Truncate", **kept("special_tokens.truncate", True))
-        side: Any = segmented(
-            "Padding",
-            ["none", "left", "right"],
-            "special_tokens.padding",
-            format_func=str.title,
-        )
-        with_eos = side != "none" and st.toggle(
-            "Pad with EOS where there is no pad token", **kept("special_tokens.pad_eos", True)
+        truncate = widgets.toggle("Truncate", _TRUNCATE)
+        sides = ["none", "left", "right"]
+        side: Any = widgets.segmented("Padding", _PADDING, sides, format_func=str.title)
+        with_eos = side != "none" and widgets.toggle(
+            "Pad with EOS where there is no pad token", _PAD_WITH_EOS
         )
     options = {"pair": pair or None, "max_length": length if truncate else None}
 
@@ -65,7 +65,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         f"    cut = tokenizer.tokenize(text, add_special_tokens=True{arguments})\n"
     )
     if side != "none":
-        stand_in = "tokenizer.eos_id if tokenizer.pad_id is None else " * with_eos
+        stand_in = "tokenizer.eos_id if tokenizer.pad_id is None else " if with_eos else ""
         lines = (
             f"from explorer.analysis.special import padded\n\n{lines}"
             f"    pad_id = {stand_in}tokenizer.pad_id\n"

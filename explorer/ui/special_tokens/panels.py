@@ -7,7 +7,9 @@ from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.support.text import clean
-from explorer.ui.state import last_result
+from explorer.ui.session import (
+    last_result,
+)
 from explorer.ui.token_view import show_tokens
 from explorer.views.tokens.view import Panels
 

@@ -9,11 +9,16 @@ from explorer.analysis import special
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.wording import counted
 from explorer.ui.messages import facts
-from explorer.ui.state import kept, last_result
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Value,
+    last_result,
+    widgets,
+)
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
 from explorer.views.special import roles_html
 
+_ADDED_OF = Value("special_tokens.added_of", "")
 _COLUMNS = {
     "lstrip": st.column_config.Column(help="Takes the whitespace to its left."),
     "rstrip": st.column_config.Column(help="Takes the whitespace to its right."),
@@ -31,15 +36,17 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     st.subheader("Added tokens", anchor=False)
     added = added_tokens(tokenizers)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        name = st.selectbox(
+        name = widgets.selectbox(
             "Tokenizer",
+            _ADDED_OF,
             ["", *labels],
             format_func=lambda name: labels.get(name, "All tokenizers"),
             label_visibility="collapsed",
-            **kept("special_tokens.added_of", ""),
         )
         shown = added[added["tokenizer"] == name] if name else added
-        downloads(lambda: shown, "added-tokens", "special_tokens.added_file")
+        downloads(
+            lambda: shown, file_name("added-tokens", labels.get(name)), "special_tokens.added_file"
+        )
     st.caption(
         f"{counted(len(shown), 'added token')}, of which {shown['special'].sum():,} special."
     )

@@ -11,11 +11,17 @@ from explorer.corpus import Corpus, open_corpus, sample
 from explorer.training import KINDS
 from explorer.training.kinds import Option
 from explorer.ui.corpus.source import Picked, pick_corpus
-from explorer.ui.state import kept
+from explorer.ui.session import (
+    Value,
+    between,
+    widgets,
+)
 
 _SAMPLE_SIZES = {"canary": 200, "byte-bpe": 1500}
 _SAMPLE_SIZE = 2000
 _SAMPLE_LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
+_KIND = Value("train.kind", "byte-bpe")
+_HOLD_OUT = Value("train.hold_out", True)
 
 
 @dataclass(frozen=True)
@@ -56,49 +62,53 @@ def draw() -> tuple[Request | None, Any]:
     """The request, once there is a corpus, and the row in which its button goes."""
     source = st.container()
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
-    kind = row.selectbox("Kind", list(KINDS), width=200, **kept("train.kind", "byte-bpe"))
+    with row:
+        kind = widgets.selectbox("Kind", _KIND, KINDS, width=200)
     with source:
         picked = pick_corpus("train", KINDS[kind].field)
     on_sample = picked is not None and picked.is_sample
     usual = _SAMPLE_SIZES.get(kind, _SAMPLE_SIZE) if on_sample else KINDS[kind].vocab_size
-    size = row.number_input(
-        "Size of each language" if kind == "canary" else "Vocabulary size",
-        min_value=1,
-        max_value=limits.TRAINED_VOCABULARY,
-        step=1000,
-        width=190,
-        **kept(f"train.size.{usual}", usual),
-    )
+    with row:
+        size = widgets.number_input(
+            "Size of each language" if kind == "canary" else "Vocabulary size",
+            Value(f"train.size.{usual}", usual, between(1, limits.TRAINED_VOCABULARY)),
+            min_value=1,
+            max_value=limits.TRAINED_VOCABULARY,
+            step=1000,
+            width=190,
+        )
     with row.popover("Options", icon=":material/tune:"), st.container(width=340):
-        hold_out = st.toggle("Hold out some text to compare on", **kept("train.hold_out", True))
+        hold_out = widgets.toggle("Hold out some text to compare on", _HOLD_OUT)
         values = {
             name: _control(kind, name, option) for name, option in KINDS[kind].options.items()
         }
-    st.caption(
-        KINDS[kind].about
-        + " Name each file by its language, as in en.txt, and group by file."
-        * (kind == "canary" and not on_sample)
-    )
+    about = KINDS[kind].about
+    if kind == "canary" and not on_sample:
+        about += " Name each file by its language, as in en.txt, and group by file."
+    st.caption(about)
     options = {name: v for name, v in values.items() if v != KINDS[kind].options[name].default}
     return Request(picked, kind, size, options, hold_out) if picked else None, row
 
 
 def _control(kind: str, name: str, option: Option) -> Any:
-    label, default = f"`{name}`", option.default
-    shared = {
-        "help": option.help,
-        **kept(f"train.{kind}.{name}", " ".join(default) if isinstance(default, list) else default),
-    }
+    label, key, default, help = f"`{name}`", f"train.{kind}.{name}", option.default, option.help
     if option.choices:
-        return st.selectbox(label, option.choices, **shared)
+        return widgets.selectbox(label, Value(key, default), option.choices, help=help)
     if isinstance(default, bool):
-        return st.toggle(label, **shared)
-    if isinstance(default, int):
-        return st.number_input(label, min_value=0, max_value=int(option.highest), **shared)
-    if isinstance(default, float):
-        return st.number_input(
-            label, min_value=0.0, max_value=float(option.highest), format="%g", **shared
+        return widgets.toggle(label, Value(key, default), help=help)
+    if isinstance(default, int | float):
+        number = type(default)
+        return widgets.number_input(
+            label,
+            Value(key, default, between(0, option.highest)),
+            min_value=number(0),
+            max_value=number(option.highest),
+            format="%g" if number is float else None,
+            help=help,
         )
     if isinstance(default, list):
-        return st.text_input(label, placeholder="With spaces between", **shared).split()
-    return st.text_input(label, **shared)
+        spaced = Value(key, " ".join(default))
+        return widgets.text_input(
+            label, spaced, placeholder="With spaces between", help=help
+        ).split()
+    return widgets.text_input(label, Value(key, default), help=help)

@@ -16,60 +16,77 @@ from explorer.loading import zipped
 from explorer.support.progress import Progress
 from explorer.training import split, train
 from explorer.training.trainer import summary
-from explorer.ui import selection
 from explorer.ui.charts import show_chart
 from explorer.ui.corpus.figures import show_figures
-from explorer.ui.messages import caption, notice, plain
-from explorer.ui.state import last_result
-from explorer.ui.tables import download, downloads
+from explorer.ui.messages import caption, errors_shown, notice, plain
+from explorer.ui.session import Held, Job, Value, last_result, overwrite, selection, shelf
+from explorer.ui.session.shelf import Made
+from explorer.ui.tables import download, downloads, file_name
 from explorer.ui.token_view import show_tokens
-from explorer.ui.train import jobs
 from explorer.ui.train.request import Request
 from explorer.views.corpus import ranking_chart
 from explorer.views.report import ranking
 from explorer.views.tokens.view import panels_of
 from explorer.views.training import standing
 
-JOB = "train.job"
-TABS, TAB = "train.tab", "Result"
-_RESULT = "train.result"
+OPEN_TAB, TAB = Value("train.tab", ""), "Result"
 _EXCERPT_CHARACTERS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    tokenizer: Tokenizer
+    made: Made
     held_out: dict[str, list[str]]
     python: str
     """What made it. The form may have changed since."""
 
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.made.tokenizer
+
+
+def _adopt(trained: Trained) -> None:
+    earlier = _RESULT.get()
+    if earlier and not earlier.made.is_safe and not selection.has(earlier.made):
+        overwrite(f"The training of {earlier.tokenizer.name}", {_RESULT: None})
+    _RESULT.set(replace(trained, made=selection.adopt(trained.made)))
+
+
+_RESULT: Held[Trained | None] = Held("train.result", None)
+TRAINING: Job[Trained] = Job("train.training", "Training", _adopt)
+
 
 def start(request: Request) -> None:
-    st.session_state[TABS] = TAB  # Where the result will be.
-    jobs.start(JOB, partial(_run, request, request.corpus()))
+    def work(progress: Progress) -> Trained:
+        trained = _run(request, progress)
+        progress(1, 1)  # What was stopped at the last moment is not saved.
+        return replace(trained, made=shelf.keep(trained.tokenizer))
+
+    OPEN_TAB.set(TAB)  # Where the result will be.
+    TRAINING.start(work, request.identity)
+    st.rerun()  # Its button is drawn already, and must now be disabled.
 
 
-def collect(request: Request | None) -> None:
-    """Show the training's progress, or add its tokenizer to the selection."""
-    if trained := jobs.finished(JOB, request):
-        _adopt(trained)
+def show_progress(job: Job[Any], request: Request | None) -> None:
+    """Or why it ended without a result."""
+    with st.container(), request.picked.errors_shown() if request else errors_shown():
+        if job.has_failed and job.run and job.run.inputs != (request and request.identity):
+            job.forget()  # That was about another form.
+        job.result()
 
 
 def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
-    if trained := st.session_state.get(_RESULT):
-        if trained.tokenizer not in others:
+    if trained := _RESULT.get():
+        if not selection.has(trained.made):
             _offer(trained)
         _show(trained, others, "success")
         return trained.python
-    idle = JOB not in st.session_state
-    if idle and request and request.picked.is_sample:
+    if not TRAINING.run and request and request.picked.is_sample:
         with st.spinner("Training on the sample…"):
-            example = last_result(
-                "train.example", request.identity, lambda: _run(request, request.corpus(), None)
-            )
+            example = last_result("train.example", request.identity, partial(_run, request, None))
         _show(example, others, "info", " This is a preview: Train adds it to your tokenizers.")
-    elif idle:
+    elif not TRAINING.run:
         first = "Press Train" if request else "Choose a corpus, then press Train"
         st.caption(f"{first}. The result joins your tokenizers, and is compared with them here.")
     return request.python() if request else ""
@@ -77,29 +94,25 @@ def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
 
 def made_by(lines: str) -> list[str]:
     """The name of the tokenizer that these lines train, which they need not load."""
-    trained = st.session_state.get(_RESULT)
+    trained = _RESULT.get()
     return [trained.tokenizer.name] if trained and trained.python == lines else []
 
 
-def _run(request: Request, corpus: Any, progress: Progress | None) -> Trained:
+def _run(request: Request, progress: Progress | None) -> Trained:
+    corpus = request.corpus()
     texts, held_out = split(corpus) if request.hold_out else (corpus, {})
     tokenizer = train(texts, request.kind, request.size, progress=progress, **request.options)
-    return Trained(tokenizer, held_out, request.python())
-
-
-def _adopt(trained: Trained) -> None:
-    tokenizer = trained.tokenizer.renamed(selection.unused_name(trained.tokenizer.name))
-    st.session_state[_RESULT] = replace(trained, tokenizer=tokenizer)
-    if not selection.is_full():
-        selection.add(tokenizer.name, tokenizer)
-        st.rerun()  # The sidebar is drawn already.
+    return Trained(Made(tokenizer), held_out, request.python())
 
 
 def _offer(trained: Trained) -> None:
+    def add() -> None:
+        made = trained.made if trained.made.is_safe else shelf.keep(trained.tokenizer)
+        _RESULT.set(replace(trained, made=selection.adopt(made)))
+
     full = selection.is_full()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Add it to your tokenizers", disabled=full):
-            _adopt(trained)
+        st.button("Add it to your tokenizers", disabled=full, on_click=add)
         if full:
             caption(f"The sidebar holds {limits.TOKENIZERS} at most. Remove one there first.")
 
@@ -111,7 +124,7 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
         download(
             "Download the tokenizer",
             lambda: zipped.packed(ours.files()),
-            f"{ours.name}.zip",
+            f"{file_name(ours.name)}.zip",
             "train.download",
         )
     if not trained.held_out:
@@ -125,7 +138,7 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     )
     st.subheader("On held-out text", anchor=False)
     plain(standing(report, ours.name))
-    show_chart(ranking_chart(report), "train.ranking")
+    show_chart(ranking_chart(report), "train.ranking", f"held-out-{ours.name}")
     for name, failure in report.failures.items():
         caption(f"{name} is left out. {failure}")
     others = [each for each in report.tokenizers if each is not ours]
@@ -133,7 +146,7 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     among = [each.name for each in everyone]
     show_tokens("train.tokens", compared.text, panels_of(compared), among)
     show_figures(ranking(report, numeric=True), "train.table", height="content")
-    downloads(report.to_frame, "held-out", "train.table_file")
+    downloads(report.to_frame, file_name("held-out", ours.name), "train.table_file")
 
 
 def _telling_groups(ours: Tokenizer, report: Report) -> list[str]:

@@ -9,7 +9,11 @@ from explorer.analysis.vocabulary_search import search
 from explorer.analysis.vocabulary_table import entries
 from explorer.core.tokenizer import Tokenizer
 from explorer.ui.choosing import choose_tokenizer
-from explorer.ui.state import kept, last_result, segmented
+from explorer.ui.session import (
+    Value,
+    last_result,
+    widgets,
+)
 from explorer.ui.vocabulary import listing
 
 _MODES = {
@@ -27,36 +31,37 @@ _ORDERS = {
     "A to Z": ("text", True),
     "Z to A": ("text", False),
 }
+_MODE = Value("vocabulary.mode", "text")
+_QUERY = Value("vocabulary.query", "")
+_MATCH_CASE = Value("vocabulary.match_case", False)
+_OF = Value("vocabulary.browse_of", "")
+_ORDER = Value("vocabulary.order", "Lowest id")
+_FILTERS: dict[str, Value[list[str]]] = {
+    column: Value(f"vocabulary.{column}", []) for column in ("script", "class", "language")
+}
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        by = segmented(
-            "Search by",
-            list(_MODES),
-            "vocabulary.mode",
-            format_func=lambda mode: _MODES[mode][0],
-        )
-        query = st.text_input(
+        by = widgets.segmented("Search by", _MODE, _MODES, format_func=lambda mode: _MODES[mode][0])
+        query = widgets.text_input(
             "Search",
+            _QUERY,
             placeholder=_MODES[by][1],
             icon=":material/search:",
             live=True,
             label_visibility="collapsed",
-            **kept("vocabulary.query", ""),
         )
-        match_case = st.toggle("Match case", **kept("vocabulary.match_case", False))
+        match_case = widgets.toggle("Match case", _MATCH_CASE)
     with st.container(horizontal=True):
-        place = choose_tokenizer("Tokenizer", [t.name for t in tokenizers], "vocabulary.browse_of")
+        place = choose_tokenizer("Tokenizer", _OF, [t.name for t in tokenizers])
         everything = entries(tokenizer := tokenizers[place])
         wanted = {
-            column: listing.choose_groups(
-                column.title(), everything[column], f"vocabulary.{column}"
-            )
-            for column in ("script", "class", "language")
+            column: listing.choose_groups(column.title(), everything[column], chosen)
+            for column, chosen in _FILTERS.items()
             if column in everything
         }
-        order = st.selectbox("Sort", list(_ORDERS), **kept("vocabulary.order", "Lowest id"))
+        order = widgets.selectbox("Sort", _ORDER, _ORDERS)
     column, ascending = _ORDERS[order]
 
     def find() -> pd.DataFrame:
@@ -66,7 +71,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     found = last_result(
         "vocabulary.found", (tokenizer, query, by, match_case, str(wanted), order), find
     )
-    listing.show_list(found, "vocabulary", f" of {len(everything):,}")
+    listing.show_list(found, "vocabulary", f" of {len(everything):,}", [tokenizer.name])
     return (
         "from explorer.analysis.vocabulary_search import search\n\n"
         f"found = search(tokenizers[{place}], {query!r}, {by!r}, match_case={match_case})"

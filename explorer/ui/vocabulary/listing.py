@@ -1,5 +1,6 @@
 """What the page's lists of tokens have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -7,8 +8,11 @@ import streamlit as st
 
 from explorer.support.wording import counted
 from explorer.ui.messages import plain
-from explorer.ui.state import kept
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Value,
+    widgets,
+)
+from explorer.ui.tables import downloads, file_name, show_table
 
 _COLUMNS = {
     "text": st.column_config.Column(help="What the token stands for. ␣ is a space."),
@@ -20,21 +24,23 @@ _COLUMNS = {
 }
 
 
-def show_list(frame: pd.DataFrame, name: str, about: str = "", **columns: Any) -> None:
-    """A count, downloads of every row, and the rows."""
+def show_list(
+    frame: pd.DataFrame, name: str, about: str = "", of: Sequence[str] = (), **columns: Any
+) -> None:
+    """A count, downloads of every row, and the rows. `of` is for the downloads' name."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         plain(counted(len(frame), "token") + about)
-        downloads(lambda: frame, name, f"vocabulary.{name}_file")
+        downloads(lambda: frame, file_name(name, *of), f"vocabulary.{name}_file")
     if len(frame):
         config = _COLUMNS | columns
         show_table(frame, f"vocabulary.{name}_list", exact=("piece", "text"), column_config=config)
 
 
-def choose_groups(label: str, column: pd.Series, key: str) -> list[str]:
+def choose_groups(label: str, column: pd.Series, chosen: Value[list[str]]) -> list[str]:
     """Some of the values of a column, offered with the commonest first. None means all."""
     counts = column.value_counts()
     options = counts.index[counts > 0].tolist()
-    return st.multiselect(label, options, placeholder="All", **kept(key, []))
+    return widgets.multiselect(label, chosen, options, placeholder="All")
 
 
 def among(frame: pd.DataFrame, **wanted: list[str]) -> pd.DataFrame:

@@ -8,8 +8,14 @@ import streamlit as st
 from explorer.analysis import vocabulary_statistics as statistics
 from explorer.analysis.vocabulary_table import entries
 from explorer.core.tokenizer import Tokenizer
-from explorer.ui.charts import clicked, show_chart
-from explorer.ui.state import last_result, segmented
+from explorer.ui import reveal
+from explorer.ui.charts import show_chart
+from explorer.ui.session import (
+    Held,
+    Value,
+    last_result,
+    widgets,
+)
 from explorer.ui.vocabulary.listing import show_list
 from explorer.views import vocabulary as charts
 from explorer.views.palette import short_labels
@@ -25,18 +31,22 @@ _VIEWS = {
         "Tenths of each vocabulary, low ids first. A stronger shade is a larger share.",
     ),
 }
+_BY = Value("vocabulary.by", "script")
+_CLICKED: Held[tuple[list[str], dict[str, Any]] | None] = Held("vocabulary.clicked", None)
+_LIST = "vocabulary-bar"
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        by = segmented(
+        by = widgets.segmented(
             "Group by",
-            list(_VIEWS),
-            "vocabulary.by",
+            _BY,
+            _VIEWS,
             format_func=lambda name: _VIEWS[name][0],
             label_visibility="collapsed",
         )
-        st.caption(f"{_VIEWS[by][1]} {_SHARES * (by != _BY_ID)}Click to list the tokens.")
+        shares = "" if by == _BY_ID else _SHARES
+        st.caption(f"{_VIEWS[by][1]} {shares}Click to list the tokens.")
 
     def chart() -> Any:
         if by == _BY_ID:
@@ -44,10 +54,18 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         return charts.breakdown_chart(tokenizers, by)
 
     drawn = last_result("vocabulary.chart", (*tokenizers, by), chart)
+    subject = [by, *(tokenizer.name for tokenizer in tokenizers)]
+
+    def choose(point: dict[str, Any]) -> None:
+        _CLICKED.set((subject, point))
+        reveal.ask(_LIST)
+
     # A click means nothing in another chart, so each has a key of its own.
     key = f"vocabulary_chart_{hash((*tokenizers, by))}"
-    if point := clicked(show_chart(drawn, key, on_select="rerun", width="stretch")):
-        _list(tokenizers, by.removesuffix(" by id"), point)
+    show_chart(drawn, key, f"vocabularies-by-{by}", choose, width="stretch")
+    if (click := _CLICKED.get()) and click[0] == subject:
+        with reveal.container(_LIST):
+            _list(tokenizers, by.removesuffix(" by id"), click[1])
     call = "scripts_by_id(tokenizers)" if by == _BY_ID else f"breakdown(tokenizers, {by!r})"
     return f"statistics.{call}"
 
@@ -64,4 +82,4 @@ def _list(tokenizers: Sequence[Tokenizer], by: str, point: dict[str, Any]) -> No
     if "stretch" in point:
         chosen &= statistics.stretches(frame) == point["stretch"]
         about += f" · tenth {point['stretch'] + 1}"
-    show_list(frame[chosen], "tokens", about)
+    show_list(frame[chosen], "tokens", about, [label, group])

@@ -7,9 +7,17 @@ import streamlit as st
 
 from explorer.analysis.vocabulary_statistics import summary
 from explorer.core.tokenizer import Tokenizer
-from explorer.ui.state import kept, last_result
+from explorer.ui.session import (
+    Value,
+    between,
+    last_result,
+    widgets,
+)
 from explorer.ui.tables import downloads, show_table
 from explorer.views.palette import short_labels
+
+_WIDEST = 1_000_000
+_WIDTH = Value("vocabulary.width", 768, between(1, _WIDEST))
 
 
 def _count(label: str, help: str, format: str = "localized") -> object:
@@ -42,14 +50,14 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     body = st.container()
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.caption("Embedding width", width="content")
-        width = st.number_input(
+        width = widgets.number_input(
             "Embedding width",
-            1,
-            1_000_000,
+            _WIDTH,
+            min_value=1,
+            max_value=_WIDEST,
             step=128,
             width=130,
             label_visibility="collapsed",
-            **kept("vocabulary.width", 768),
         )
         st.space("stretch")
         downloads(lambda: summary(tokenizers, width), "vocabularies", "vocabulary.summary_file")

@@ -9,20 +9,26 @@ from explorer.analysis.vocabulary_search import look_up
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.ui.messages import notice
-from explorer.ui.state import kept, last_result
-from explorer.ui.tables import downloads, show_table
+from explorer.ui.session import (
+    Value,
+    last_result,
+    widgets,
+)
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
 from explorer.views.tables import visible
+
+_WORD = Value("vocabulary.word", "token")
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        word = st.text_input("Word", live=True, **kept("vocabulary.word", "token"))
+        word = widgets.text_input("Word", _WORD, live=True)
         found, failures = last_result(
             "vocabulary.word", (*tokenizers, word), lambda: _look_up_each(word, tokenizers)
         )
         if len(found):
-            downloads(lambda: found, "word", "vocabulary.word_file")
+            downloads(lambda: found, file_name("word", word), "vocabulary.word_file")
     for failure in failures:
         notice("error", failure)
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])

@@ -2,8 +2,9 @@
 
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
-from typing import Any
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from explorer.analysis.comparison import Comparison, check_length
 from explorer.core.tokenizer import Tokenizer
@@ -11,19 +12,27 @@ from explorer.support.text import clean
 from explorer.views.tokens.view import panels_of, payload
 
 
+class Store(NamedTuple):
+    """Where the text is kept, if others can set it too."""
+
+    read: Callable[[], str]
+    write: Callable[[str], None]
+
+
 class Draft:
     """Edits and the page's own changes come on different threads, and can overtake each other.
 
     Every change raises `stamp`, so the view can drop an answer that is older than what it shows.
-    `revision` rises only when Python sets the text, which the box must then take over.
+    `revision` rises only when Python sets the text or the settings, which the view then takes over.
     """
 
-    def __init__(self, text: str, *, selectable: bool = False) -> None:
+    def __init__(self, text: str, *, selectable: bool = False, store: Store | None = None) -> None:
         self.text, self.key = text, secrets.token_urlsafe()
-        self._selectable = selectable
+        self._selectable, self._store = selectable, store
         self._lock = threading.RLock()
         self._stamp = self._revision = 0
         self._setup: tuple[tuple[Tokenizer, ...], dict[str, Any]] = ((), {})
+        self._settings: dict[str, Any] = {}
         self._comparison: Comparison | None = None
         self._whole: bytes | None = None
 
@@ -33,10 +42,14 @@ class Draft:
                 self._setup = setup
                 self._change(self.text)
 
-    def replace(self, text: str) -> None:
+    def show(self, settings: dict[str, Any], *, is_shown: bool = False) -> None:
+        """Set the view's own switches. With `is_shown`, they have come from the view."""
         with self._lock:
-            self._change(text)
-            self._revision += 1
+            if settings != self._settings:
+                self._settings, self._whole = settings, None
+                if not is_shown:
+                    self._stamp += 1
+                    self._revision += 1
 
     def comparison(self) -> Comparison:
         with self._lock:
@@ -47,10 +60,15 @@ class Draft:
     def answer(self, request: Mapping[str, Any]) -> bytes:
         """The view's data: after an edit, what is near its `caret`; for an empty request, all."""
         with self._lock:
+            if self._store and (stored := self._store.read()) != self.text:
+                self._change(stored)
+                self._revision += 1
             if request.get("revision") != self._revision:
                 self._whole = self._whole or self._payload(None)
                 return self._whole
             self._change(request["text"])
+            if self._store:
+                self._store.write(self.text)
             return self._payload(request["caret"])
 
     def _change(self, text: str) -> None:
@@ -64,6 +82,8 @@ class Draft:
             "draft": self.key,
             "stamp": self._stamp,
             "revision": self._revision,
+            "checksum": zlib.crc32(compared.text.encode()),
+            "settings": self._settings,
         }
         return payload(
             compared.text, panels_of(compared), near=near, selectable=self._selectable, **state

@@ -31,6 +31,13 @@ def style() -> str:
     return assets.read("token_view.css")
 
 
+def are_settings(settings: Mapping[str, Any]) -> bool:
+    """Whether these are values of the view's own switches."""
+    switches = dict.fromkeys(("blanks", "disputes", "ids"), (True, False))
+    allowed = {"mode": ("text", "pieces", "ids"), **switches}
+    return all(value in allowed.get(name, ()) for name, value in settings.items())
+
+
 def panels_of(value: Comparison | Tokenization) -> Panels:
     if isinstance(value, Tokenization):
         return {value.name: value}

@@ -8,26 +8,28 @@ from explorer.analysis import special
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.wording import listed
 from explorer.ui.messages import facts, notice
-from explorer.ui.page import quoted
+from explorer.ui.session import (
+    Value,
+    last_result,
+    widgets,
+)
+from explorer.ui.snippets import quoted
 from explorer.ui.special_tokens.panels import show_each
 from explorer.ui.special_tokens.roles import added_tokens
-from explorer.ui.state import kept, last_result, remembered
 from explorer.views.palette import short_labels
 
-_KEY = "special_tokens.new"
-_NAMES = ["[SELF]", "[OTHER]"]
-_DIALOGUE = "[SELF] Have you seen the owl? [OTHER] Not since Monday."
+_TYPED = Value("special_tokens.typed", "")
+_NAMES = Value("special_tokens.new", ["[SELF]", "[OTHER]"])
+_DIALOGUE = Value(
+    "special_tokens.dialogue", "[SELF] Have you seen the owl? [OTHER] Not since Monday."
+)
 _MOST_NAMED = 6
 
 
 def draw_typed(tokenizers: Sequence[Tokenizer]) -> str:
     example = _example(tokenizers)
-    typed = st.text_input(
-        "A text with names of special tokens",
-        placeholder=example,
-        live=True,
-        **kept("special_tokens.typed", ""),
-    )
+    label = "A text with names of special tokens"
+    typed = widgets.text_input(label, _TYPED, placeholder=example, live=True)
     text = typed or example
     _flag_unswitchable(tokenizers)
     st.caption("A name is read as a token by default, and as text with `parse_special=False`.")
@@ -44,16 +46,16 @@ def draw_typed(tokenizers: Sequence[Tokenizer]) -> str:
 
 def draw_added(tokenizers: Sequence[Tokenizer]) -> str:
     left, right = st.columns(2)
-    names = left.multiselect(
-        "New tokens",
-        list(dict.fromkeys([*_NAMES, *remembered(_KEY, _NAMES)])),
-        accept_new_options=True,
-        placeholder="Type a name and press Enter",
-        **kept(_KEY, _NAMES),
-    )
-    text = right.text_input(
-        "A text that uses them", live=True, **kept("special_tokens.dialogue", _DIALOGUE)
-    )
+    with left:
+        names = widgets.multiselect(
+            "New tokens",
+            _NAMES,
+            _NAMES.default,
+            accept_new_options=True,
+            placeholder="Type a name and press Enter",
+        )
+    with right:
+        text = widgets.text_input("A text that uses them", _DIALOGUE, live=True)
     copies: dict[str, Tokenizer] = last_result("special.copies", (*tokenizers, *names), dict)
 
     def extended(tokenizer: Tokenizer) -> Tokenizer:

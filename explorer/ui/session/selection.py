@@ -1,0 +1,183 @@
+"""The tokenizers that this browser tab has chosen."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import wait
+from functools import partial
+from importlib import import_module
+from itertools import islice
+from typing import Any
+
+from explorer import limits
+from explorer.core.tokenizer import Tokenizer
+from explorer.errors import ExplorerError, OfflineError
+from explorer.loading import Spec, catalogue, hub
+from explorer.loading.spec import Named, parse
+from explorer.support import wording
+from explorer.ui.messages import Unfinished, toast
+from explorer.ui.session import shelf
+from explorer.ui.session.choice import Choice
+from explorer.ui.session.history import overwrite
+from explorer.ui.session.jobs import in_background
+from explorer.ui.session.values import Held, Value
+
+_CHOICES: Held[tuple[Choice, ...] | None] = Held("selection.choices", None)
+PROBLEMS: Held[tuple[str, ...]] = Held("selection.problems", ())
+"""For the sidebar to show once."""
+OFFLINE = Value("selection.offline", False, linked=False)
+"""Whether built-in tokenizers stand in for the defaults."""
+
+
+def choices() -> tuple[Choice, ...]:
+    if _CHOICES.get() is None:
+        _choose_defaults()
+    return _CHOICES.get() or ()
+
+
+def tokenizers() -> list[Tokenizer]:
+    """Those that have loaded, in order and with distinct names."""
+    return [tokenizer for choice in choices() if (tokenizer := choice.tokenizer)]
+
+
+def require_tokenizers() -> list[Tokenizer]:
+    """`tokenizers()`, or else say why there are none and end the page."""
+    if not (ready := tokenizers()):
+        raise Unfinished("Loading tokenizers…" if pending() else "Add a tokenizer in the sidebar.")
+    return ready
+
+
+def pending() -> list[Choice]:
+    return [choice for choice in choices() if not choice.loading.done()]
+
+
+def add(name: str, spec: Spec, options: dict[str, Any] | None = None) -> None:
+    """Add to the selection. A choice that has this name already is replaced."""
+    _CHOICES.set(_with(choices(), Choice(name, spec, options or {})))
+
+
+def add_public(name: str) -> None:
+    """Add a Hub id or a built-in name, unless it is there."""
+    if name not in (choice.name for choice in choices()):
+        add(name, parse(name, local=False))
+
+
+def adopt(made: shelf.Made) -> shelf.Made:
+    """Add a tokenizer that was made here if there is room, and say so. Gives it as it is named."""
+    tokenizer = made.tokenizer
+    if made.problem:
+        report(f"{tokenizer.name} is in memory only, so download it. {made.problem}")
+    if not made.folder:
+        tokenizer = tokenizer.renamed(unused_name(tokenizer.name))
+    if is_full():
+        toast(f"{tokenizer.name} is ready, but the sidebar is full.")
+    else:
+        add(tokenizer.name, Named(tokenizer.name, made.folder) if made.folder else tokenizer)
+        toast(f"{tokenizer.name} has joined your tokenizers.")
+    return shelf.Made(tokenizer, made.folder)
+
+
+def has(made: shelf.Made) -> bool:
+    """Whether what `adopt` gave is still among the choices."""
+    if made.folder:
+        return any(choice.path == made.folder for choice in choices())
+    return any(choice.spec is made.tokenizer for choice in choices())
+
+
+def configure(name: str, options: dict[str, Any]) -> None:
+    """Load a choice again, with these options."""
+    _CHOICES.set(tuple(Choice(name, c.spec, options) if c.name == name else c for c in choices()))
+
+
+def remove(name: str) -> None:
+    _CHOICES.set(tuple(choice for choice in choices() if choice.name != name))
+
+
+def is_full() -> bool:
+    return len(choices()) >= limits.TOKENIZERS
+
+
+def unused_name(wanted: str) -> str:
+    """A tokenizer that is gone gives up its name."""
+    return wording.unused_name(wanted, {c.name for c in choices() if c.spec is not None})
+
+
+def report(problem: str) -> None:
+    PROBLEMS.set((*PROBLEMS.get(), problem))
+
+
+def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = None) -> None:
+    """Select these public names. Uploads and trained tokenizers stay, as they exist only here."""
+    own = [each for each in _CHOICES.get() or () if each.record()["kind"] in ("memory", "shelf")]
+    wanted = (partial(Choice.from_record, n, "public", (options or {}).get(n, {})) for n in names)
+    overwrite("Your tokenizers", {_CHOICES: _joined(own, wanted)})
+    OFFLINE.reset()
+
+
+def restore(records: Iterable[dict[str, Any]]) -> None:
+    _CHOICES.set(_joined((), (partial(Choice.from_record, **record) for record in records)))
+
+
+def try_defaults_again() -> None:
+    """They take the place of their stand-ins, if the Hub now answers. All others stay."""
+    if not _hub_answers():
+        report("The Hugging Face Hub still cannot be reached.")
+        return
+    replaced = (*catalogue.OFFLINE_DEFAULTS, *catalogue.DEFAULTS)
+    others = [choice for choice in choices() if choice.name not in replaced]
+    wanted = (partial(Choice.from_record, name, "public", {}) for name in catalogue.DEFAULTS)
+    overwrite("Your tokenizers", {_CHOICES: _joined(others, wanted)})
+    OFFLINE.reset()
+
+
+def settle(seconds: float) -> None:
+    """Give loading a moment to finish, and fall back if the network failed every default."""
+    for choice in choices():
+        choice.follow_disk()
+    deadline = time.monotonic() + seconds
+    wait([choice.loading for choice in choices()], seconds)
+    untouched = [choice.name for choice in choices()] == catalogue.DEFAULTS
+    if untouched and all(isinstance(choice.error, OfflineError) for choice in choices()):
+        _choose_built_in()
+        settle(max(0.5, deadline - time.monotonic()))
+
+
+def _with(chosen: Iterable[Choice], new: Choice) -> tuple[Choice, ...]:
+    others = [choice for choice in chosen if choice.name != new.name]
+    what, remedy = "With this one, the selection", "Remove one first."
+    limits.check(len(others) + 1, limits.TOKENIZERS, what, "tokenizers", remedy)
+    return (*others, new)
+
+
+def _joined(chosen: Iterable[Choice], more: Iterable[Callable[[], Choice]]) -> tuple[Choice, ...]:
+    """One that cannot be added is reported, and spares the others."""
+    joined = tuple(chosen)
+    for make in islice(more, limits.TOKENIZERS + 1):
+        try:
+            joined = _with(joined, make())
+        except ExplorerError as error:
+            report(str(error))
+    return joined
+
+
+def _choose_defaults() -> None:
+    repos = filter(None, map(hub.parse, catalogue.DEFAULTS))
+    if all(map(hub.is_cached, repos)) or _hub_answers():
+        choose(catalogue.DEFAULTS)
+    else:
+        _choose_built_in()
+
+
+def _choose_built_in() -> None:
+    choose(catalogue.OFFLINE_DEFAULTS)
+    OFFLINE.set(True)
+
+
+def _hub_answers() -> bool:
+    from explorer.loading import download
+
+    # A name lookup can hang past any time-out that the client sets.
+    answer = in_background(download.hub_answers)
+    deadline = time.monotonic() + download.HURRIED_SECONDS
+    for library in ("pandas", "altair"):  # Every page needs them, and the wait is idle.
+        import_module(library)
+    return bool(wait([answer], max(0, deadline - time.monotonic())).done) and answer.result()
