@@ -6,9 +6,9 @@ import shutil
 import string
 
 import tokenizers
-from explorer.loading.readers.tiktoken import LINGUA_PATTERN
 
 import explorer
+from explorer.backends.common.patterns import LINGUA
 from explorer.backends.ctrl import CONTINUES, WORD_END
 from explorer.core.saving import json_file
 from explorer.core.tokenizer import Tokenizer
@@ -33,7 +33,7 @@ def ranks_of(byte_level: Tokenizer) -> Tokenizer:
     tokens = byte_level.vocabulary.lookup(byte_level.vocabulary.ids)
     ordinary = [token.bytes for token in tokens if token.kind != "special"]
     lines = (b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(ordinary))
-    return explorer.load(File("demo.tiktoken", b"".join(lines)), pattern=LINGUA_PATTERN)
+    return explorer.load(File("demo.tiktoken", b"".join(lines)), pattern=LINGUA)
 
 
 def ctrl() -> Tokenizer:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from functools import partial
 
-from explorer.loading import zipped
+from explorer.loading.sources import zipped
 from explorer.support.wording import unused_name
 from explorer.ui.session import selection
 from explorer.ui.session.choice import Choice

@@ -57,9 +57,11 @@ def served(script="app.py", *flags, env=None, cwd=ROOT, base="", port=None):
     url = f"http://127.0.0.1:{port}{base}"
     command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
     command += ["--server.headless=true", *flags]
-    with tempfile.TemporaryDirectory() as data:
-        with running(command, f"{url}/_stcore/health", {"EXPLORER_DATA": data, **(env or {})}, cwd):
-            yield url
+    with (
+        tempfile.TemporaryDirectory() as data,
+        running(command, f"{url}/_stcore/health", {"EXPLORER_DATA": data, **(env or {})}, cwd),
+    ):
+        yield url
 
 
 @contextmanager
@@ -119,6 +121,14 @@ def settle(page):
         calm = 0 if page.reruns.asked or page.reruns.running else calm + 1
     page.locator(".te-choice", has_text="Loading…").first.wait_for(state="detached")
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+
+
+def click_chart(page, mark):
+    """A chart is drawn after its run has ended, and again once it knows its width."""
+    mark.hover(force=True)
+    settle(page)
+    mark.click(force=True)
+    settle(page)
 
 
 def reload(page):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
-from tests.browser.driver import settle, upload_tokenizer
+from tests.browser.driver import click_chart, settle, upload_tokenizer
 
 FAMILIES = ["bytes", "mock", "demo-ctrl", "demo-canary", "demo-unigram", "demo-wordpiece"]
 
@@ -64,7 +64,9 @@ def test_diff_with_the_users_lines_and_its_link(visit, tmp_path):
 
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Share").click()
-    page.goto(page.get_by_test_id("stCode").inner_text().strip())
+    page = visit(
+        "audit?" + page.get_by_test_id("stCode").inner_text().strip().partition("?")[2], ()
+    )
     expect(page.locator(".te-success")).to_contain_text("give the same ids")
 
 
@@ -97,8 +99,7 @@ def test_an_example_brings_its_tokenizers(visit):
 def test_a_cell_chooses_its_tokenizer_whose_check_may_have_two_findings(visit):
     page = visit("audit", ["demo-ctrl", "sentence-transformers/all-MiniLM-L6-v2"])
     for _ in range(2):
-        page.wait_for_timeout(500)  # The chart is drawn after the script has ended.
-        page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last.click(force=True)
+        click_chart(page, page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last)
         expect(page.get_by_text("The file stores")).to_have_count(2)
         settle(page)
         pick(page, "Findings for", "demo-ctrl")

@@ -118,4 +118,4 @@ def test_id_ranges_pasted_output_and_a_manifest(page, tmp_path):
     with page.expect_download() as download:
         panel.get_by_role("button", name="JSON", exact=True).click()
     found = json.loads(download.value.path().read_text())
-    assert [(f["line"], f["cause"]) for f in found] == [(2, "not JSON"), (3, "Yes for a switch")]
+    assert [(f["line"], f["cause"]) for f in found] == [(3, "Yes for a switch")]

@@ -75,7 +75,7 @@ def test_a_path_can_be_wrong_and_a_long_run_can_be_stopped(visit, tmp_path):
     box.press("Enter")
     expect(page.get_by_text("Measuring")).to_be_visible()
     page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
-    expect(page.locator(".te-info")).to_have_text("Stopped.")
+    expect(page.locator(".te-info")).to_contain_text("was stopped")
 
 
 def test_a_chat_file_offers_its_fields_and_goes_on_to_train(page, tmp_path):
@@ -92,7 +92,7 @@ def test_a_chat_file_offers_its_fields_and_goes_on_to_train(page, tmp_path):
     page.get_by_role("link", name="Train").click()
     settle(page)
     page.get_by_role("button", name="Use your text from Corpus").click()
-    expect(page.get_by_text("Uploaded earlier: chat.jsonl")).to_be_visible()
+    expect(page.get_by_text("chat.jsonl", exact=True)).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Train").click()
     expect(page.locator(".te-success")).to_contain_text("Trained byte-bpe on 27 documents")

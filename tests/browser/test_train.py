@@ -81,7 +81,7 @@ def test_training_can_be_stopped(visit, tmp_path):
     choose_kind(page, "unigram")
     press_train(page)
     page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
-    expect(page.get_by_role("alert")).to_contain_text("Training was stopped")
+    expect(page.get_by_role("note")).to_contain_text("Training was stopped")
     expect(page.locator(".te-choice")).to_have_count(1)
     expect(page.get_by_test_id("stMain").get_by_role("button", name="Train")).to_be_enabled()
 

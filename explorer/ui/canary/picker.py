@@ -5,7 +5,7 @@ from concurrent.futures import wait
 import streamlit as st
 
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.loading import hub
+from explorer.loading.sources import Repo, hub
 from explorer.loading.spec import parse
 from explorer.prompts.canary.formats import load_canary
 from explorer.ui.messages import Unfinished, caption, notice
@@ -81,7 +81,7 @@ def as_python(tokenizer: CanaryTokenizer) -> str:
 
 def _released() -> CanaryTokenizer | None:
     if not (choice := _DOWNLOAD.get()):
-        if selection.OFFLINE.get() and not hub.is_cached(hub.Repo(RELEASED)):
+        if selection.OFFLINE.get() and not hub.is_cached(Repo(RELEASED)):
             notice("info", "The Hugging Face Hub cannot be reached, so this is the demo.")
             return None
         _DOWNLOAD.set(choice := Choice(RELEASED, parse(RELEASED, local=False)))

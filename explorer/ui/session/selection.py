@@ -11,7 +11,9 @@ from typing import Any
 from explorer import limits
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, OfflineError
-from explorer.loading import Spec, catalogue, hub
+from explorer.loading import Spec, catalogue
+from explorer.loading.sources import hub
+from explorer.loading.sources.repo import parse_repo
 from explorer.loading.spec import Named, parse
 from explorer.support import wording
 from explorer.ui.messages import Unfinished, toast
@@ -160,7 +162,7 @@ def _joined(chosen: Iterable[Choice], more: Iterable[Callable[[], Choice]]) -> t
 
 
 def _choose_defaults() -> None:
-    repos = filter(None, map(hub.parse, catalogue.DEFAULTS))
+    repos = filter(None, map(parse_repo, catalogue.DEFAULTS))
     if all(map(hub.is_cached, repos)) or _hub_answers():
         choose(catalogue.DEFAULTS)
     else:
@@ -173,11 +175,11 @@ def _choose_built_in() -> None:
 
 
 def _hub_answers() -> bool:
-    from explorer.loading import download
+    from explorer.loading.sources import hub_client
 
     # A name lookup can hang past any time-out that the client sets.
-    answer = in_background(download.hub_answers)
-    deadline = time.monotonic() + download.HURRIED_SECONDS
+    answer = in_background(hub_client.hub_answers)
+    deadline = time.monotonic() + hub_client.HURRIED_SECONDS
     for library in ("pandas", "altair"):  # Every page needs them, and the wait is idle.
         import_module(library)
     return bool(wait([answer], max(0, deadline - time.monotonic())).done) and answer.result()

@@ -12,7 +12,7 @@ from explorer.analysis.comparison import Comparison
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import measure
 from explorer.corpus.report import Report
-from explorer.loading import zipped
+from explorer.loading.sources import zipped
 from explorer.support.progress import Progress
 from explorer.training import split, train
 from explorer.training.trainer import summary

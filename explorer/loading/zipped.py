@@ -1,3 +1,0 @@
-from explorer.loading.sources.zipped import packed
-
-__all__ = ["packed"]
