@@ -9,10 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.analysis.entry_identity import paired_by_piece
 from explorer.analysis.vocabulary_table import SPECIAL, entries, table_of
 from explorer.core.display import Drawable
 from explorer.errors import ExplorerError
-from explorer.loading import Spec, Specs, load_all
+from explorer.loading import Spec, Specs, load, load_all
 
 _PAIR_COLUMNS = ["a", "b", "shared", "jaccard", "a_in_b", "b_in_a", "a_size", "b_size"]
 
@@ -97,20 +98,27 @@ class Overlap(Drawable):
 
 def changes(old: Spec, new: Spec) -> pd.DataFrame:
     """The entries that were `added`, `removed` or `renumbered`, special tokens included."""
+    old, new = load(old), load(new)
     sides = [entries(old), entries(new)]
-    key = ["text", "size", "fallback"] + ["word_end"] * all("word_end" in side for side in sides)
+    key = ["piece"] if paired_by_piece(old, new) else ["text", "size", "fallback"]
+    if all("word_end" in side for side in sides):
+        key.append("word_end")
     sides = [side.assign(fallback=side["class"] == "Fallback byte") for side in sides]
     same = sides[0][["id", *key]].merge(sides[1][["id", *key]])["id"]
-    sides = [side.loc[~side["id"].isin(same), ["id", "piece", "script", *key]] for side in sides]
+    sides = [side.loc[~side["id"].isin(same)] for side in sides]
     # Entries that stand for the same bytes are paired in id order.
     before, after = (side.assign(repeat=side.groupby(key).cumcount()) for side in sides)
     both = before.merge(after, "outer", [*key, "repeat"], suffixes=("_old", "_new"), indicator=True)
     names = {"right_only": "added", "left_only": "removed", "both": "renumbered"}
+
+    def newest(column: str) -> pd.Series:
+        return (
+            both[column] if column in key else both[f"{column}_new"].fillna(both[f"{column}_old"])
+        )
+
     columns = {
         "change": both["_merge"].cat.rename_categories(names),
-        "text": both["text"],
-        "piece": both["piece_new"].fillna(both["piece_old"]),
-        "script": both["script_new"].fillna(both["script_old"]),
+        **{column: newest(column) for column in ("text", "piece", "script")},
         "old_id": both["id_old"].astype("Int64"),
         "new_id": both["id_new"].astype("Int64"),
     }

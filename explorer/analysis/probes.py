@@ -2,10 +2,11 @@
 
 import itertools
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from explorer.assets import ASSETS
+from explorer.core.vocabulary import AddedToken
 from explorer.support.text import WHITESPACE, is_utf8
 
 NAMED = {
@@ -46,6 +47,12 @@ NAMED = {
 }
 
 _FRAGMENTS = ("a", "The", "42", "'s", ".", "é", "語", "🦉", " ", "  ", "\n", "\t", "\r\n", "\x01")
+# Bytes that complete a partial character, to letters of several scripts and to signs.
+_CHARACTER_STARTS = (
+    *(b"", b"\xc3", b"\xe4\xb8", b"\xe4", b"\xf0\x9f"),
+    *(b"\xc2", b"\xd2", b"\xe2\x94", b"\xe9\xbe", b"\xe2", b"\xeb", b"\xf0", b"\xf3"),
+)
+_CHARACTER_ENDS = (b"", *(bytes([end] * n) for n in (1, 2, 3) for end in (0xA0, 0x80, 0x97, 0xBD)))
 
 
 @cache
@@ -76,18 +83,30 @@ def every_byte() -> list[str]:
     return list(map(chr, (*range(0x100), *by_first_byte)))
 
 
+def around_added_tokens(tokens: Iterable[AddedToken]) -> list[str]:
+    """One may swallow the spaces beside it, or match only as a whole word, or only as typed."""
+    names = dict.fromkeys(token.piece for token in tokens)
+    spaced = [f"a{gap}{name}{gap}b" for name in names for gap in ("", " ", "  ")]
+    return spaced + [name.swapcase() for name in names]
+
+
 def own_text(data: bytes) -> str | None:
     r"""A token's bytes as text, with a partial character at either end completed.
 
     >>> own_text(b" \xc3")
     ' à'
     """
+    return data.decode() if is_utf8(data) else next(completions(data), None)
+
+
+def completions(data: bytes) -> Iterator[str]:
+    """The bytes as text, in several ways if they begin or end inside a character."""
     if is_utf8(data):
-        return data.decode()
-    heads = (b"", b"\xc3", b"\xe4\xb8", b"\xe4", b"\xf0\x9f")
-    tails = (filler * count for count in range(4) for filler in (b"\xa0", b"\x80"))
-    completed = (head + data + tail for head, tail in itertools.product(heads, tails))
-    return next((whole.decode() for whole in completed if is_utf8(whole)), None)
+        yield data.decode()
+        return
+    for tail, head in itertools.product(_CHARACTER_ENDS, _CHARACTER_STARTS):
+        if is_utf8(whole := head + data + tail):
+            yield whole.decode()
 
 
 def shrink(text: str, holds: Callable[[str], bool], tries: int = 400) -> str:

@@ -14,6 +14,7 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.core.vocabulary import AddedToken
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, Specs, load, load_all
+from explorer.support.wording import joined
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -128,5 +129,4 @@ def _role_ids(tokenizer: Tokenizer) -> dict[str, int | None]:
 
 
 def _listed(labels: list[str], conjunction: str) -> str:
-    *first, last = (label if label.isupper() else label.lower() for label in labels)
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
+    return joined([label if label.isupper() else label.lower() for label in labels], conjunction)

@@ -31,7 +31,7 @@ class Focus:
     clipped: tuple[bool, bool]
     """Whether the text goes on before `trace.text`, and after it."""
     near: Trace
-    """Of a stretch that is short enough to show."""
+    """The trace of the nearest words only, which is short enough to show."""
     exact: bool = False
     """Whether the excerpt is cut just as in the whole text."""
 
@@ -72,7 +72,7 @@ def focus(tokenizer: Tokenizer, cut: Tokenization, index: int, parse_special: bo
 
 
 def _windows(cut: Tokenization, index: int) -> Iterator[tuple[int, int]]:
-    """Stretches that begin and end with whole words where they can, else with whole tokens."""
+    """Ever wider spans around a token, which begin and end with whole words if they can."""
     text, first = cut.text, int(cut.starts[index])
     last = min(int(cut.ends[index]), first + _REACHES[-1])
     seen = set()

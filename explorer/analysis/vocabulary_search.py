@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer import limits
+from explorer.analysis import id_ranges
 from explorer.analysis.vocabulary_table import Table, entries, table_of
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec, Specs, load, load_all
@@ -24,14 +25,19 @@ _WIDER = {
     "s": r"\s\v\x85\pZ",
     "S": r"\pL\pM\pN\pP\pS\p{Cf}\p{Co}\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f",
 }
-_ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]", re.S)
+_ESCAPE_OR_SET = re.compile(
+    r"\\[pP](?:\{[^}]*\}|.)|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]", re.S
+)
+_PIECE_MARK = re.compile(r"[ĠĊĉ▁]|##|@@|</w>|<0x|\\x")
 _FIRST_BATCH = 512
 
 
 def search(tokenizer: Spec, query: str, by: str = "text", match_case: bool = False) -> pd.DataFrame:
     """The `entries` found by `text`, `regex`, `id` ("5, 10-20") or `bytes` ("e2 96").
 
-    Text is sought in both what a token stands for and its piece; a pattern only in the first.
+    Text and patterns are sought in the whole characters that a token stands for. A whole piece,
+    or a text with a mark such as `Ġ` or `##`, is sought among the pieces too. Without
+    `match_case`, letters match in either case, and classes such as `[A-Z]` still mean what they say.
 
     >>> search("bytes", "^[a-c]$", "regex", match_case=True)["id"].tolist()
     [97, 98, 99]
@@ -59,15 +65,21 @@ def look_up(word: str, tokenizers: Specs) -> pd.DataFrame:
 
 def _by_text(table: Table, query: str, match_case: bool) -> Mask:
     query = query.replace("␣", " ")  # As tables show a space.
-    frame = table.frame
-    columns = (pa.array(frame["text"]), pa.array(frame["piece"]))
-    return np.logical_or(
-        *(pc.match_substring(c, query, ignore_case=not match_case) for c in columns)
-    )
+    found = pc.match_substring(_as_text(table), query, ignore_case=not match_case)
+    pieces = pa.array(table.frame["piece"])
+    if _PIECE_MARK.search(query):
+        return np.logical_or(found, pc.match_substring(pieces, query, ignore_case=not match_case))
+    # Alone, a byte-level model's `é` is no letter but its way to write the byte E9.
+    return np.logical_or(found, pc.equal(pieces, query)) if len(query) > 1 else np.asarray(found)
+
+
+def _as_text(table: Table) -> pa.Array:
+    """The tokens' bytes, unchecked: RE2 matches no letter or class to a partial character."""
+    return table.raw.view(pa.large_string())
 
 
 def _by_regex(table: Table, query: str, match_case: bool) -> Mask:
-    pattern, texts = _ESCAPE_OR_SET.sub(_widened, query), pa.array(table.frame["text"])
+    pattern, texts = _ESCAPE_OR_SET.sub(_as_meant, query), _as_text(table)
     found = np.zeros(len(texts), bool)
     deadline = time.monotonic() + limits.SEARCH_SECONDS
     start, end = 0, _FIRST_BATCH
@@ -84,22 +96,23 @@ def _by_regex(table: Table, query: str, match_case: bool) -> Mask:
     return found
 
 
-def _widened(match: re.Match[str]) -> str:
+def _as_meant(match: re.Match[str]) -> str:
+    """A class that covers all of Unicode, and that ignoring case does not widen."""
     part = match[0]
     if part[0] == "[":
-        return re.sub(r"\\(.)", lambda inner: _WIDER.get(inner[1], inner[0]), part)
-    wider = _WIDER.get(part[1].lower())
-    return f"[{'^' * part[1].isupper()}{wider}]" if wider else part
+        part = re.sub(r"\\(.)", lambda inner: _WIDER.get(inner[1], inner[0]), part)
+    elif wider := _WIDER.get(part[1].lower()):
+        part = f"[^{wider}]" if part[1].isupper() else f"[{wider}]"
+    elif part[1] not in "pP":
+        return part
+    return f"(?-i:{part})"
 
 
 def _by_id(table: Table, query: str, _: bool) -> Mask:
     ids = table.frame["id"].to_numpy()
     found = np.zeros(len(ids), bool)
-    for part in re.findall(r"[^\s,;\[\]]+", re.sub(r"\s*[-–]\s*", "-", query)):
-        if not (bounds := re.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", part)):
-            raise ExplorerError(f"{part[:40]!r} is not an id. Write ids as 5, 17 or 100-200.")
-        low, high = sorted(map(int, bounds.groups(bounds[1])))
-        found[ids.searchsorted(low) : ids.searchsorted(high, "right")] = True
+    for run in id_ranges.parse(query):
+        found[ids.searchsorted(run.start) : ids.searchsorted(run.stop)] = True
     return found
 
 

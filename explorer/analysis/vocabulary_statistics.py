@@ -9,7 +9,7 @@ from explorer.loading import Specs, load_all
 
 LONGEST = 16
 """Tokens of this length and more are counted together."""
-STRETCHES = 10
+TENTHS = 10
 BREAKDOWNS = ("script", "class", "length")
 
 
@@ -49,9 +49,9 @@ def groups(frame: pd.DataFrame, by: str) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, labels), frame.index)
 
 
-def stretches(frame: pd.DataFrame) -> np.ndarray:
+def tenths(frame: pd.DataFrame) -> np.ndarray:
     """Which tenth of the entries, in id order, each is in."""
-    return np.arange(len(frame)) * STRETCHES // len(frame)
+    return np.arange(len(frame)) * TENTHS // len(frame)
 
 
 def breakdown(tokenizers: Specs, by: str = "script") -> pd.DataFrame:
@@ -69,7 +69,7 @@ def scripts_by_id(tokenizers: Specs) -> pd.DataFrame:
     parts = []
     for tokenizer in load_all(tokenizers):
         frame = entries(tokenizer)
-        by_stretch = frame.groupby(pd.Series(stretches(frame), name="stretch"))
+        by_stretch = frame.groupby(pd.Series(tenths(frame), name="stretch"))
         bounds = by_stretch["id"].agg(first_id="min", last_id="max", entries="size")
         counts = by_stretch["script"].value_counts(sort=False).rename("tokens").reset_index()
         part = counts.join(bounds, on="stretch").rename(columns={"script": "group"})

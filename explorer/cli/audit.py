@@ -3,7 +3,6 @@
 import click
 
 from explorer.cli import options, output
-from explorer.support.progress import progress_bar
 from explorer.views.tables import visible
 
 
@@ -19,11 +18,7 @@ def audit(specs: tuple[str, ...], style: str) -> None:
     from explorer.analysis import auditing
     from explorer.loading import load_all
 
-    audits = []
-    with progress_bar("Auditing", " tokenizers") as show:
-        for tokenizer in load_all(specs):
-            audits.append(auditing.audit(tokenizer))
-            show(len(audits), len(specs))
+    audits = list(map(auditing.audit, load_all(specs)))
     for found in audits:
         for check, cause in found.skipped.items():
             output.remark(f"{found.name}: could not check {check}: {cause}")
@@ -31,7 +26,8 @@ def audit(specs: tuple[str, ...], style: str) -> None:
         output.write(output.stacked({found.name: found.to_frame() for found in audits}), style)
         return
     for number, found in enumerate(audits):
-        output.say("\n" * bool(number) + found.summary)
+        output.say(f"\n{found.summary}" if number else found.summary)
         for finding in found.findings:
             output.say(f"\n{finding.severity:8} {finding.title}\n{'':8} {finding.detail}")
-            output.say(f"{'':8} Example: {visible(finding.example[:100])}")
+            if finding.example:
+                output.say(f"{'':8} Example: {visible(finding.example[:100])}")

@@ -18,6 +18,7 @@ _FILLS = {
     "– not run": "#8591a322",
 }
 _KEY = "  ·  ".join(_FILLS)
+_PENDING = "… to come"
 
 
 def parts(audit: Audit) -> list[Any]:
@@ -30,6 +31,12 @@ def heading(check: str) -> str:
     return check[0].upper() + check[1:]
 
 
+def _without_findings(audit: Audit, check: str) -> str:
+    if check in audit.pending:
+        return _PENDING
+    return "✓ passed" if check in audit.passed else "– not run"
+
+
 def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
     """A column a tokenizer and a row a check, with the gravest finding in each cell.
 
@@ -40,8 +47,7 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
     for column, audit in enumerate(audits):
         for check in CHECKS:
             found = [finding for finding in audit.findings if finding.check == check]
-            other = "✓ passed" if check in audit.passed else "– not run"
-            result = MARKS[found[0].severity] if found else other
+            result = MARKS[found[0].severity] if found else _without_findings(audit, check)
             cells.append(
                 {
                     "tokenizer": labels[audit.name],
@@ -49,7 +55,7 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
                     "check": heading(check),
                     "mark": result[0],
                     "result": f"{result[0]} {found[0].brief}" if found else result,
-                    "fill": _FILLS[result],
+                    "fill": _FILLS.get(result, "#8591a310"),
                     "finding": "; ".join(f"{f.severity}: {f.title}" for f in found) or result[2:],
                 }
             )

@@ -86,7 +86,7 @@ def scripts_by_id_chart(tokenizers: Specs) -> alt.LayerChart:
     leading = leading_scripts(statistics.breakdown(tokenizers))
     counts = statistics.scripts_by_id(tokenizers)
     counts, order = _folded(counts, leading, ["stretch", "first_id", "last_id"])
-    data, step = _placed(counts, names), 0.92 / statistics.STRETCHES
+    data, step = _placed(counts, names), 0.92 / statistics.TENTHS
     data["left"] = data["column"] + data["stretch"] * step
     data["right"] = data["left"] + 0.9 * step
     data["ids"] = [

@@ -3,12 +3,14 @@
 import pytest
 import tokenizers
 from tokenizers import models
+from transformers import AutoTokenizer
 
 import explorer
-from explorer.analysis.auditing import CHECKS, SEVERITIES
+from explorer.analysis.auditing import CHECKS, SEVERITIES, begin, run_next_check
+from explorer.analysis.auditing.entries import gaps
 from explorer.views import figures
 from explorer.views.audit import audits_chart, parts
-from tests.families import LOCAL, family
+from tests.families import LOCAL, byte_fallback, family
 
 
 def findings(spec):
@@ -30,16 +32,55 @@ def test_every_check_runs_on_every_family(name):
     assert ranks == sorted(ranks)
     assert len(parts(audit)[1]) == len(audit.findings)
     for finding in audit.findings:
-        assert finding.example
         assert finding.to_frame().to_parquet()
-        cut = tokenizer.tokenize(finding.example)
-        shown = {
-            "dropped bytes": cut.dropped,
-            "unknown tokens": "unknown" in cut.kinds,
-            "round trip": tokenizer.decode(cut.ids) != cut.text,
-            "special token injection": "special" in cut.kinds,
-        }
-        assert shown.get(finding.check, True), finding
+        assert finding.view is None or shows_its_claim(tokenizer, finding), finding
+
+
+def shows_its_claim(tokenizer, finding):
+    """In the view that the finding asks for."""
+    cut = tokenizer.tokenize(finding.example, parse_special=finding.view != "as text")
+    listed = {case.get("id") for case in finding.evidence}
+    shown = {
+        "dropped bytes": cut.dropped,
+        "unknown tokens": "unknown" in cut.kinds,
+        "round trip": finding.view == "decoded" and tokenizer.decode(cut.ids) != cut.text,
+        "special token injection": "special" in cut.kinds and listed.intersection(cut.ids),
+        "partial UTF-8": listed.intersection(cut.ids),
+    }
+    return finding.example and shown.get(finding.check, True)
+
+
+def test_checks_finish_one_at_a_time():
+    tokenizer = explorer.load("demo-wordpiece")
+    steps = [begin(tokenizer)]
+    while steps[-1].pending:
+        steps.append(run_next_check(tokenizer, steps[-1]))
+    assert [len(step.pending) for step in steps] == list(range(len(CHECKS), -1, -1))
+    assert steps[-1].findings == explorer.audit(tokenizer).findings
+    assert f"{len(CHECKS) - 4} to go" in steps[4].summary
+    assert "to come" in figures.to_svg(audits_chart([steps[4]]).properties(width=300))
+
+
+def test_a_repeated_line_leaves_an_id_that_nothing_produces(tmp_path):
+    (tmp_path / "vocab.txt").write_text("[UNK]\n[CLS]\n[SEP]\na\nb\na\nc\n")
+    found = findings(tmp_path / "vocab.txt")["ids without a token"]
+    assert (found.severity, found.count, found.view) == ("warning", 1, None)
+    assert found.evidence == [{"first_id": 3, "last_id": 3, "next_piece": "b"}]
+
+
+@pytest.mark.openai
+def test_ids_in_reserve_are_only_noted():
+    [found] = gaps(explorer.load("cl100k_base"))
+    assert (found.severity, found.total) == ("info", 16)
+
+
+def test_autotokenizer_reads_llama_2s_prepend_differently(tmp_path):
+    (tmp_path / "tokenizer.json").write_text(byte_fallback(prepend=True).to_str(), "utf-8")
+    (tmp_path / "tokenizer_config.json").write_text('{"tokenizer_class": "LlamaTokenizer"}')
+    found = findings(tmp_path)["AutoTokenizer"]
+    theirs = AutoTokenizer.from_pretrained(tmp_path).encode(found.example, add_special_tokens=False)
+    assert found.view == "other reading"
+    assert explorer.load(tmp_path).encode(found.example) != theirs
 
 
 def test_mock_says_which_checks_it_refuses():
@@ -91,8 +132,11 @@ def test_gpt2():
 
 
 @pytest.mark.hub
-def test_smollm2s_missing_bytes():
-    first = explorer.audit("HuggingFaceTB/SmolLM2-135M-Instruct").findings[0]
+def test_smollm2s_missing_bytes_and_digits():
+    found = findings("HuggingFaceTB/SmolLM2-135M-Instruct")
+    assert found["AutoTokenizer"].example == "price:  42   each"
+    assert "pre-tokenizer" in found["AutoTokenizer"].detail
+    first = next(iter(found.values()))
     assert (first.severity, first.count) == ("error", 8)
     assert "04, 06, 13, 14, 16, 1D, F1, F2" in first.detail
 
@@ -110,6 +154,10 @@ def test_xlm_r():
     assert (injection["</s>"]["even_as_text"], injection["</s>"]["look_alike"]) == (
         True,
         "＜／ｓ＞",
+    )
+    assert found["special token injection"].view == "as text"
+    assert shows_its_claim(
+        explorer.load("FacebookAI/xlm-roberta-base"), found["special token injection"]
     )
     assert found["NFC and NFD"].severity == found["indentation"].severity == "warning"
     assert found["removed characters"].example == "a\x01a"

@@ -1,22 +1,24 @@
 """Each kind of change is made on purpose, and must be found and blamed on its stage."""
 
-import json
-
 import pytest
-import tokenizers
+import sentencepiece
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import explorer
+from explorer.analysis.overlapping import changes
 from explorer.analysis.probes import built_in, every_byte, own_text
 from explorer.views.diff import parts
-from tests.families import LOCAL, family
+from tests.analysis.editing import edited
+from tests.data import GOLDEN
+from tests.families import LINES, LOCAL, family
 
+GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
 SMOL, XLMR = "HuggingFaceTB/SmolLM2-135M-Instruct", "FacebookAI/xlm-roberta-base"
 
 
-def edited(change, name="demo-byte-bpe"):
-    content = json.loads(explorer.load(name).files()["tokenizer.json"])
-    change(content)
-    return tokenizers.Tokenizer.from_str(json.dumps(content))
+def in_file(found):
+    """Without what `tokenizer_config.json` says, which an edited copy lacks."""
+    return [c for c in found.changes if not c.item.startswith(("model max length", "role"))]
 
 
 def swap_ids(content):
@@ -68,33 +70,134 @@ def test_pieces_ignore_renumbering_which_is_still_listed():
     ]
 
 
-def test_only_the_users_text_shows_a_rare_change():
-    replace = {"type": "Replace", "pattern": {"String": "xyzzy"}, "content": "magic"}
-    after = edited(lambda content: content.update(normalizer=replace))
-    assert explorer.diff("demo-byte-bpe", after).identical
+def replacing(pattern):
+    step = {"type": "Replace", "pattern": pattern, "content": "magic"}
+    return edited(lambda content: content.update(normalizer=step))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"), [({"String": "xyzzy"}, "xyzzy"), ({"Regex": r"\p{Ogham}+"}, "ᚁ")]
+)
+def test_a_rare_rule_is_exposed_by_texts_built_from_it(pattern, text):
+    found = explorer.diff("demo-byte-bpe", replacing(pattern))
+    assert any(each.text == text or "\u1681" <= each.text <= "\u169c" for each in found.differences)
+    assert list(found.stages) == ["normalizer"]
+    assert found.differing["built from the changes"] > 0
+
+
+def test_only_the_users_text_shows_a_rarer_one():
+    after = replacing({"Regex": "x[y]z[z]y"})
+    unshown = explorer.diff("demo-byte-bpe", after)
+    assert (unshown.verdict, unshown.identical) == ("changed", False)
+    assert "differ in their normalizer, though none of" in unshown.summary
     long = "filler " * 30_000 + "say xyzzy twice" + " filler" * 9000
     found = explorer.diff("demo-byte-bpe", after, iter(["plain", long, "\ud800"]))
     [only] = found.differences
     assert (only.text, only.stage, only.original) == ("xyzzy", "normalizer", long)
-    assert (found.tried["your texts"], found.differing["your texts"]) == (3, 1)
-    assert explorer.diff("demo-byte-bpe", after, "xyzzy").tried["your texts"] == 1
+    assert "your texts: 1 of 3" in found.summary
 
 
-def test_a_changed_frame_is_named_though_the_ids_of_texts_agree():
-    after = edited(lambda content: content.update(post_processor=None), "demo-wordpiece")
-    found = explorer.diff("demo-wordpiece", after)
-    assert found.identical
-    assert "different special tokens around" in found.summary
-    assert ("configuration", "frame", "[CLS] $A [SEP]", None) in found.changes
+def test_judging_on_the_users_texts_alone():
+    after = edited(lambda content: content["model"]["merges"].reverse())
+    agreed = explorer.diff("demo-byte-bpe", after, "7", only_texts=True)
+    assert (agreed.identical, agreed.tried) == (True, {"your texts": 1})
+    assert agreed.summary.endswith("but differ in their merges.")
+    lines = explorer.diff("demo-byte-bpe", after, ["7", *LINES], only_texts=True)
+    count = sum(explorer.load("demo-byte-bpe").encode(t) != after.encode(t).ids for t in LINES)
+    assert count and f"(your texts: {count} of {len(LINES) + 1})" in lines.summary
+    with pytest.raises(explorer.ExplorerError, match="no texts of yours"):
+        explorer.diff("bytes", "bytes", [], only_texts=True)
 
 
-def test_an_entry_that_no_text_reaches_is_named():
-    def add_entry(content):
-        content["model"]["vocab"]["xyzzy"] = len(content["model"]["vocab"])
+def add_unreachable_entry(content):
+    content["model"]["vocab"]["xyzzy"] = len(content["model"]["vocab"])
 
-    found = explorer.diff("demo-byte-bpe", edited(add_entry))
-    assert found.identical
-    assert found.summary.endswith("but do not have the same entries.")
+
+def swap_merges_that_never_meet(content):
+    merges = content["model"]["merges"]
+    at = next(
+        i for i in range(500, 600) if not set("".join(merges[i])) & set("".join(merges[i + 1]))
+    )
+    merges[at : at + 2] = merges[at + 1], merges[at]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "part"),
+    [
+        ("demo-byte-bpe", add_unreachable_entry, "entries"),
+        ("demo-byte-bpe", swap_merges_that_never_meet, "merges"),
+        ("demo-byte-bpe", lambda c: c["model"].update(fuse_unk=True), "model settings"),
+        ("demo-wordpiece", lambda c: c.update(post_processor=None), "frame"),
+    ],
+)
+def test_a_change_that_no_text_shows_is_not_called_the_same(name, change, part):
+    found = explorer.diff(name, edited(change, name))
+    assert (found.verdict, found.changed_parts, found.identical) == ("changed", [part], False)
+    assert "same" not in found.summary and found.changes
+
+
+def test_another_languages_model_is_compared_too():
+    models = {key: GOLDEN / f"canary/{key}/tokenizer.model" for key in ("spl_tokens", "en", "de")}
+    proto = ModelProto.FromString(models["de"].read_bytes())
+    proto.pieces[50].score -= 3
+    rescored = explorer.load(
+        sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString())
+    )
+    found = explorer.diff(explorer.load(models), explorer.load(models | {"de": rescored}))
+    assert found.changed_parts == ["model for de"]
+    assert [change.item for change in found.changes] == [f"de: score of {proto.pieces[50].piece}"]
+
+
+def test_progress_counts_texts_and_can_stop_the_work():
+    heard = []
+    found = explorer.diff("bytes", "bytes", progress=lambda done, total: heard.append(done))
+    assert heard == sorted(heard) and heard[-1] == sum(found.tried.values())
+    with pytest.raises(ZeroDivisionError):
+        explorer.diff("bytes", "bytes", progress=lambda done, total: 1 / 0)
+
+
+@pytest.mark.hub
+def test_two_swapped_merges_of_gpt2():
+    def swap(content):
+        merges = content["model"]["merges"]
+        merges[2926], merges[2927] = merges[2927], merges[2926]
+
+    found = explorer.diff(GPT2, edited(swap, GPT2))
+    assert [change[2:] for change in in_file(found)] == [
+        ("rank 2,926", "rank 2,927"),
+        ("rank 2,927", "rank 2,926"),
+    ]
+    first = found.differences[0]
+    assert (first.text, first.stage) == (" biers", "model")
+    assert sorted([first.a_pieces, first.b_pieces]) == [["Ġb", "iers"], ["Ġbi", "ers"]]
+
+
+@pytest.mark.hub
+def test_berts_longest_word():
+    found = explorer.diff(
+        BERT, edited(lambda c: c["model"].update(max_input_chars_per_word=50), BERT)
+    )
+    assert in_file(found) == [("model", "max_input_chars_per_word", "100", "50")]
+    assert {(len(each.text), each.stage) for each in found.differences} == {(51, "model")}
+
+
+@pytest.mark.hub
+def test_berts_normalizer_is_blamed_and_its_entries_are_not():
+    after = edited(lambda c: c["normalizer"].update(handle_chinese_chars=False), BERT)
+    found = explorer.diff(BERT, after)
+    assert list(found.stages) == ["normalizer"]
+    assert [change.item for change in in_file(found)] == [
+        "normalizer: BertNormalizer handle_chinese_chars"
+    ]
+    assert changes(BERT, after).empty
+
+
+def test_a_missing_decoder():
+    found = explorer.diff("demo-byte-bpe", edited(lambda c: c.update(decoder=None)), "a b")
+    assert (list(found.stages), found.identical) == (["decoder"], False)
+    assert (found.differences[0].a_decoded, found.differences[0].b_decoded) == (" ", "Ġ")
+    assert "decode differently" in found.summary and "different ids" not in found.summary
+    assert parts(found)[1].iloc[0].tolist()[2:4] == ["␣", "Ġ"]
 
 
 @pytest.mark.parametrize("name", LOCAL)
@@ -129,13 +232,12 @@ def test_transformers_drops_smollm2s_digits_step():
 
 @pytest.mark.hub
 @pytest.mark.openai
-@pytest.mark.parametrize("by", ["ids", "pieces"])
-def test_gpt2_is_r50k_base(by):
-    found = explorer.diff("openai-community/gpt2", "r50k_base", by=by)
+def test_gpt2_is_r50k_base():
+    found = explorer.diff("openai-community/gpt2", "r50k_base")
     assert found.identical
     assert found.tried["tokens' own texts"] > 50_000
     assert f"all {sum(found.tried.values()):,} texts" in found.summary
-    assert not [change for change in found.changes if change.section == "vocabulary"]
+    assert not [change for change in found.changes if change.section in ("vocabulary", "model")]
 
 
 @pytest.mark.hub

@@ -164,6 +164,24 @@ def test_search(query, by, expected):
     assert search(tokenizer, query, by)["text"].tolist() == expected
 
 
+@pytest.mark.hub
+def test_a_class_means_what_it_says_and_matches_no_partial_character():
+    assert len(search(GPT2, r"\d", "regex")) == 1691
+    assert len(search(GPT2, r"^\p{Lu}+$", "regex")) == 1299
+    assert search(GPT2, "^[A-Z]+$", "regex")["text"].str.isupper().all()
+    assert set(search(GPT2, "^ the$", "regex")["text"]) == {" the", " The", " THE"}
+    assert search(GPT2, "é")["text"].str.lower().str.contains("é").all()
+    assert search(GPT2, "^ $", "regex")["id"].tolist() == [220]
+    assert search(GPT2, "âĢ")["id"].tolist() == [447]
+
+
+@pytest.mark.openai
+def test_the_spelling_of_a_partial_character_is_not_its_text():
+    assert len(search("o200k_base", "8")) == 291
+    assert search("demo-sp-bpe", "x")["piece"].str.startswith("<0x").sum() == 2  # x and X
+    assert len(search("demo-sp-bpe", "<0x")) == 256
+
+
 def test_text_is_also_sought_in_pieces():
     found = search("demo-byte-bpe", "Ġthe", match_case=True)
     assert " the" in found["text"].tolist()

@@ -1,11 +1,15 @@
 """What a tokenizer does that its user may not expect."""
 
-from explorer.analysis.auditing import behaviour, entries, losses
+from dataclasses import replace
+
+from explorer.analysis.auditing import behaviour, entries, losses, readings
 from explorer.analysis.auditing.result import SEVERITIES, Audit, Finding
+from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load
+from explorer.support.progress import Progress, reporting
 
-__all__ = ["CHECKS", "SEVERITIES", "Audit", "Finding", "audit"]
+__all__ = ["CHECKS", "SEVERITIES", "Audit", "Finding", "audit", "begin", "run_next_check"]
 
 CHECKS = {
     "dropped bytes": losses.dropped,
@@ -14,30 +18,45 @@ CHECKS = {
     "round trip": losses.round_trip,
     "stored settings": behaviour.stored_settings,
     "special token injection": entries.injectable,
-    "unreachable tokens": entries.unreachable,
-    "duplicates": entries.duplicates,
-    "partial UTF-8": entries.partial_utf8,
     "numbers": behaviour.numbers,
     "indentation": behaviour.indentation,
     "NFC and NFD": behaviour.composition,
+    "ids without a token": entries.gaps,
+    "partial UTF-8": entries.partial_utf8,
+    "duplicates": entries.duplicates,
+    "unreachable tokens": entries.unreachable,
+    "AutoTokenizer": readings.auto_tokenizer,
 }
+"""In the order in which they run, which is the quickest first."""
 
 
-def audit(tokenizer: Spec) -> Audit:
+def audit(tokenizer: Spec, *, progress: Progress | bool | None = None) -> Audit:
     """Run every check. Findings come gravest first, each with a text that shows it.
 
     >>> {finding.severity for finding in audit("bytes").findings}
     {'info'}
     """
     loaded = load(tokenizer)
-    findings, passed, skipped = [], [], {}
-    for check, run in CHECKS.items():
-        try:
-            found = [Finding(check, *observed) for observed in run(loaded)]
-        except ExplorerError as error:
-            skipped[check] = str(error)
-            continue
-        findings += found
-        passed += [] if found else [check]
-    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Audit(loaded.name, findings, passed, skipped)
+    result = begin(loaded)
+    with reporting(progress, "Auditing", " checks") as report:
+        while result.pending:
+            result = run_next_check(loaded, result)
+            report(len(CHECKS) - len(result.pending), len(CHECKS))
+    return result
+
+
+def begin(tokenizer: Tokenizer) -> Audit:
+    """An audit with every check pending, for a caller that shows them as they finish."""
+    return Audit(tokenizer.name, [], [], {}, tuple(CHECKS))
+
+
+def run_next_check(tokenizer: Tokenizer, so_far: Audit) -> Audit:
+    check, result = so_far.pending[0], replace(so_far, pending=so_far.pending[1:])
+    try:
+        found = [Finding(check, *observed) for observed in CHECKS[check](tokenizer)]
+    except ExplorerError as error:
+        return replace(result, skipped=result.skipped | {check: str(error)})
+    if not found:
+        return replace(result, passed=[*result.passed, check])
+    findings = sorted(result.findings + found, key=lambda each: SEVERITIES.index(each.severity))
+    return replace(result, findings=findings)

@@ -33,6 +33,7 @@ def stored_settings(tokenizer: Tokenizer) -> Iterator[Observed]:
             length or 1,
             name,
             [{"setting": key, "value": json.dumps(each)} for key, each in settings.items()],
+            view=None,
         )
 
 
@@ -88,7 +89,9 @@ def indentation(tokenizer: Tokenizer) -> Iterator[Observed]:
 
 
 def _more(tokens: int) -> str:
-    return f"{counted(abs(tokens), 'token')}{' less' * (tokens < 0)}" if tokens else "nothing"
+    if tokens < 0:
+        return f"{counted(-tokens, 'token')} less"
+    return counted(tokens, "token") if tokens else "nothing"
 
 
 def composition(tokenizer: Tokenizer) -> Iterator[Observed]:

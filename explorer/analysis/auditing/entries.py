@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
-from explorer.analysis import probes
+from explorer.analysis import id_ranges, probes
 from explorer.analysis.auditing.result import Evidence, Observed
 from explorer.core import fallback
 from explorer.core.tokenizer import Tokenizer
@@ -112,6 +113,40 @@ def _same_place(group: dict[int, str]) -> dict[int, str]:
     }
 
 
+def gaps(tokenizer: Tokenizer) -> Iterator[Observed]:
+    """Among special tokens such ids are usually kept in reserve. Among entries they are a slip."""
+    vocabulary = tokenizer.vocabulary
+    if len(vocabulary) == tokenizer.n_words:
+        return
+    empty = [range(a + 1, b) for a, b in pairwise([-1, *vocabulary.ids]) if b > a + 1]
+    added = {token.id for token in tokenizer.added_tokens}
+    slips = [run for run in empty if run.stop not in added]
+    count = sum(map(len, empty))
+    cause = (
+        "A line that is repeated in vocab.txt does this: the later line takes the piece."
+        if slips
+        else "They lie among the added tokens, so they may be kept in reserve."
+    )
+    yield Observed(
+        "warning" if slips else "info",
+        f"Has {counted(count, 'id')} that no token has",
+        f"No text can produce {id_ranges.in_words(slips or empty)}, and a model's output there "
+        f"cannot be decoded. {cause}",
+        "",
+        count,
+        counted(count, "id"),
+        [
+            {
+                "first_id": run[0],
+                "last_id": run[-1],
+                "next_piece": _pieces(tokenizer, [run.stop])[0],
+            }
+            for run in empty
+        ],
+        view=None,
+    )
+
+
 def partial_utf8(tokenizer: Tokenizer) -> Iterator[Observed]:
     vocabulary = tokenizer.vocabulary
     partial = [place for place, kind in enumerate(vocabulary.kinds) if kind == "byte"]
@@ -145,7 +180,8 @@ def injectable(tokenizer: Tokenizer) -> Iterator[Observed]:
         return
     stubborn = made_by(typed, False)
     disguised = made_by({i: name.translate(_TO_FULL_WIDTH) for i, name in typed.items()}, True)
-    in_sentence = made_by({i: f"Hello {name}" for i, name in typed.items()}, True)
+    worst = stubborn or typed
+    in_sentence = made_by({i: f"Hello {name}" for i, name in worst.items()}, not stubborn)
     detail = f"Typing {listed(list(typed.values()), 4)} gives the special id. "
     if stubborn:
         detail += f"parse_special=False does not stop {len(stubborn):,} of them."
@@ -157,13 +193,14 @@ def injectable(tokenizer: Tokenizer) -> Iterator[Observed]:
         "warning",
         f"User text can inject {counted(len(typed), 'special token')}",
         detail,
-        next(iter((in_sentence or typed).values())),
+        next(iter((in_sentence or worst).values())),
         len(typed),
         counted(len(typed), "token"),
         [
             {"id": i, "text": name, "even_as_text": i in stubborn, "look_alike": disguised.get(i)}
             for i, name in typed.items()
         ],
+        "as text" if stubborn else "tokens",
     )
 
 

@@ -91,11 +91,13 @@ def round_trip(tokenizer: Tokenizer) -> Iterator[Observed]:
         yield Observed(
             "warning",
             f"Does not give back {len(failed)} of {len(decoded)} kinds of text",
-            f"Decoding the ids changes {listed(failed)}.",
+            f"Decoding the ids changes {listed(failed)}: {probes.NAMED[failed[0]]!r} comes back "
+            f"as {decoded[failed[0]]!r}.",
             probes.NAMED[failed[0]],
             len(failed),
             f"{len(failed)} of {len(decoded)} fail",
             [{"kind": n, "text": probes.NAMED[n], "decoded": decoded[n]} for n in failed],
+            "decoded",
         )
 
 

@@ -17,6 +17,9 @@ Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 Evidence = Sequence[dict[str, object]]
+View = Literal["tokens", "decoded", "as text", "other reading"]
+"""What makes an example show its finding: its tokens, those decoded again, those with
+`parse_special` off, or those beside AutoTokenizer's."""
 
 
 class Observed(NamedTuple):
@@ -29,6 +32,7 @@ class Observed(NamedTuple):
     total: int
     brief: str
     evidence: Evidence
+    view: View | None = "tokens"
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +48,8 @@ class Finding:
     brief: str
     """A word or two, for a cell of a grid."""
     evidence: Evidence
+    view: View | None
+    """How to look at the example. None where this tokenizer's tokens cannot show the finding."""
 
     def __repr__(self) -> str:
         return f"<Finding, {self.severity}: {self.title}>"
@@ -65,6 +71,8 @@ class Audit(Drawable):
     findings: list[Finding]
     passed: list[str]
     skipped: dict[str, str]
+    pending: Sequence[str] = ()
+    """The checks that are still to run, in an audit that is under way."""
 
     def __repr__(self) -> str:
         return f"<Audit of {self.summary}>"
@@ -75,7 +83,9 @@ class Audit(Drawable):
         nouns = zip(SEVERITIES, ("error", "warning", "note"), strict=True)
         found = ", ".join(counted(counts[severity], noun) for severity, noun in nouns)
         skipped = f", {len(self.skipped)} could not run" if self.skipped else ""
-        return f"{self.name}: {found}; {counted(len(self.passed), 'check')} passed{skipped}."
+        pending = f", {len(self.pending)} to go" if self.pending else ""
+        passed = counted(len(self.passed), "check")
+        return f"{self.name}: {found}; {passed} passed{skipped}{pending}."
 
     def to_frame(self) -> pd.DataFrame:
         """A row a finding, the gravest first."""

@@ -7,25 +7,28 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from explorer.core.display import Drawable
+from explorer.support.wording import joined
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Stage = Literal[
-    "added tokens", "normalizer", "pre-tokenizer", "vocabulary", "model", "numbering", "refusal"
+    "added tokens",
+    "normalizer",
+    "pre-tokenizer",
+    "vocabulary",
+    "model",
+    "numbering",
+    "decoder",
+    "refusal",
 ]
+Section = Literal["configuration", "special tokens", "vocabulary", "model"]
 By = Literal["ids", "pieces"]
-
-# Changes that matter even when the ids of every text agree.
-_UNSEEN = {
-    "frame": "add different special tokens around a text",
-    "chat template": "have different chat templates",
-    "not in the other": "do not have the same entries",
-}
+Verdict = Literal["same", "different", "changed"]
 
 
 class Difference(NamedTuple):
-    """A short text that the two cut differently. Ids are None where a tokenizer refuses it."""
+    """A short text that the two cut or decode differently. Ids are None where one refuses it."""
 
     text: str
     index: int  # type: ignore[assignment]
@@ -36,6 +39,8 @@ class Difference(NamedTuple):
     a_ids: list[int] | None
     b_ids: list[int] | None
     source: str
+    a_decoded: str | None
+    b_decoded: str | None
     original: str
     """The text that it was shrunk from."""
 
@@ -43,7 +48,7 @@ class Difference(NamedTuple):
 class Change(NamedTuple):
     """Something that the two declare differently, whether or not any ids show it."""
 
-    section: Literal["configuration", "special tokens", "vocabulary"]
+    section: Section
     item: str
     a: str | None
     b: str | None
@@ -62,14 +67,26 @@ class Diff(Drawable):
     differences: list[Difference]
     tried: dict[str, int]
     differing: dict[str, int]
+    decoded_differently: int
+    """How many of the differing texts have the same tokens in both."""
+    changed_parts: list[str]
+    """The parts, such as `merges`, whose changes make the two differ even if no text shows it."""
+    caveats: list[str]
+    """Changed parts that the verdict leaves out, such as `chat template`."""
 
     def __repr__(self) -> str:
         return f"<Diff: {self.summary}>"
 
     @property
+    def verdict(self) -> Verdict:
+        """`different` if a text shows it, `changed` if only the files do, and otherwise `same`."""
+        if any(self.differing.values()):
+            return "different"
+        return "changed" if self.changed_parts else "same"
+
+    @property
     def identical(self) -> bool:
-        """Whether the two agreed on every text that was tried."""
-        return not any(self.differing.values())
+        return self.verdict == "same"
 
     @property
     def stages(self) -> dict[str, int]:
@@ -78,16 +95,25 @@ class Diff(Drawable):
 
     @property
     def summary(self) -> str:
+        both, total = f"{self.a} and {self.b}", f"{sum(self.tried.values()):,}"
+        if self.verdict == "different":
+            counts = (f"{s}: {self.differing[s]:,} of {n:,}" for s, n in self.tried.items())
+            return (
+                f"{both} {self._how_they_differ()} of {total} texts tried ({', '.join(counts)}); "
+                f"at fault: {', '.join(self.stages)}."
+            )
         sources = ", ".join(f"{source}: {count:,}" for source, count in self.tried.items())
-        tried = f"{sum(self.tried.values()):,} texts tried ({sources})"
-        if self.identical:
-            unseen = [_UNSEEN[change.item] for change in self.changes if change.item in _UNSEEN]
-            caveat = f", but {' and '.join(unseen)}" if unseen else ""
-            return f"{self.a} and {self.b} give the same {self.by} on all {tried}{caveat}."
-        return (
-            f"{self.a} and {self.b} give different {self.by} on {sum(self.differing.values()):,} "
-            f"of {tried}; at fault: {', '.join(self.stages)}."
-        )
+        tried = f"{total} texts tried ({sources})"
+        if self.verdict == "changed":
+            parts = joined([*self.changed_parts, *self.caveats])
+            return f"{both} differ in their {parts}, though none of the {tried} shows it."
+        caveat = f", but differ in their {joined(self.caveats)}" if self.caveats else ""
+        return f"{both} give the same {self.by} on all {tried}{caveat}."
+
+    def _how_they_differ(self) -> str:
+        cut, decoded = sum(self.differing.values()), self.decoded_differently
+        ways = {f"give different {self.by}": cut - decoded, "decode differently": decoded}
+        return joined([f"{way} on {count:,}" for way, count in ways.items() if count])
 
     def to_frame(self) -> pd.DataFrame:
         """A row a difference."""
@@ -98,7 +124,7 @@ class Diff(Drawable):
         return pd.DataFrame(rows, columns=list(Difference._fields[:-1]))
 
     def changes_frame(self) -> pd.DataFrame:
-        """A row a change in configuration, special tokens or vocabulary."""
+        """A row a change in configuration, special tokens, vocabulary or model."""
         import pandas as pd
 
         return pd.DataFrame(self.changes, columns=list(Change._fields))

@@ -1,25 +1,42 @@
 """Looking for texts on which two tokenizers differ."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import islice
 
 from explorer.analysis import probes
 from explorer.analysis.diffing.blame import stage_at_fault
-from explorer.analysis.diffing.declared import changes
+from explorer.analysis.diffing.declared import changed_parts
+from explorer.analysis.diffing.exposing import exposing_texts
+from explorer.analysis.diffing.pair import Outcome, Pair
 from explorer.analysis.diffing.result import By, Diff, Difference
-from explorer.analysis.diffing.side import Side
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load_all
+from explorer.support.progress import Progress, reporting
 from explorer.support.text import clean
 
+YOURS, BUILT = "your texts", "built from the changes"
 SHRUNK_PER_SOURCE = 100
-_BATCH_CHARACTERS = 200_000
+MOST_BUILT = 400_000
+ENOUGH_BUILT = 10_000
+"""Once some text has shown a difference, more would only add examples."""
+_BATCH_CHARACTERS = 100_000
 
 
-def diff(a: Spec, b: Spec, texts: Iterable[str] | None = None, *, by: By = "ids") -> Diff:
-    """Compare two tokenizers on `texts`, on built-in probes, and on every token's own text.
+def diff(
+    a: Spec,
+    b: Spec,
+    texts: Iterable[str] | None = None,
+    *,
+    by: By = "ids",
+    only_texts: bool = False,
+    progress: Progress | bool | None = None,
+) -> Diff:
+    """Compare two tokenizers' files, and what they make of `texts`, of built-in probes, of every
+    token's own text, and of texts that are built to expose each change in the files.
 
-    `by="pieces"` compares what the tokens stand for, and so ignores renumbering.
+    `by="pieces"` compares what the tokens stand for, and so ignores renumbering. With
+    `only_texts`, nothing but `texts` is tried or judged. `progress` hears how many were tried.
 
     >>> diff("bytes", "bytes").identical
     True
@@ -28,71 +45,106 @@ def diff(a: Spec, b: Spec, texts: Iterable[str] | None = None, *, by: By = "ids"
         raise ExplorerError(f"by is {by!r}. Give 'ids' or 'pieces'.")
     if isinstance(texts, bytes) or not isinstance(texts, Iterable | None):
         raise ExplorerError(f"texts must be a list of str, not {type(texts).__name__}.")
-    first, second = map(Side, load_all([a, b]))
-    pair = _Pair(first, second, by)
+    first, second = load_all([a, b])
+    pair = Pair(first, second, by)
     given = () if texts is None else [texts] if isinstance(texts, str) else texts
-    sources: dict[str, Iterable[str]] = {
-        "your texts": map(clean, given),
-        "built-in probes": [*probes.built_in(), *_around_added_tokens(first, second)],
-        "tokens' own texts": dict.fromkeys(first.own_texts() + second.own_texts()),
-    }
-    tried, differing = {}, {}
-    differences: dict[str, Difference] = {}
-    for source, each in sources.items():
-        count, failed, sample = pair.search(each)
-        if count:
-            tried[source], differing[source] = count, failed
-        for text in sample:
-            short = probes.shrink(text, pair.differs)
-            if short not in differences:
-                differences[short] = pair.difference(short, source, text)
-    names = first.tokenizer.name, second.tokenizer.name
-    return Diff(*names, by, changes(first, second), [*differences.values()], tried, differing)
+    with reporting(progress, "Comparing", " texts") as report:
+        search = _Search(pair, report)
+        search.run(YOURS, map(clean, given))
+        if not only_texts:
+            added = probes.around_added_tokens([*first.added_tokens, *second.added_tokens])
+            search.run("built-in probes", probes.built_in() + added)
+            search.run("tokens' own texts", _own_texts(pair))
+            search.run(BUILT, _while_useful(exposing_texts(pair), search))
+    if not search.tried:
+        raise ExplorerError("There are no texts of yours to judge on. Give at least one.")
+    parts = changed_parts(pair)
+    decisive = [part.name for part in parts if part.decisive and not only_texts]
+    return Diff(
+        first.name,
+        second.name,
+        by,
+        [change for part in parts for change in part.changes],
+        list(search.differences.values()),
+        dict(search.tried),
+        {source: search.differing[source] for source in search.tried},
+        search.outcomes["other decoding"],
+        decisive,
+        [part.name for part in parts if part.decisive is not None and part.name not in decisive],
+    )
 
 
-class _Pair:
-    def __init__(self, a: Side, b: Side, by: By) -> None:
-        self._a, self._b, self._by = a, b, by
+class _Search:
+    def __init__(self, pair: Pair, progress: Progress) -> None:
+        self._pair, self._progress = pair, progress
+        self.tried: Counter[str] = Counter()
+        self.differing: Counter[str] = Counter()
+        self.outcomes: Counter[Outcome] = Counter()
+        self.differences: dict[str, Difference] = {}
 
-    def differs(self, text: str) -> bool:
-        first, second = self._compared(self._a.encode(text), self._b.encode(text))
-        return first != second
-
-    def search(self, texts: Iterable[str]) -> tuple[int, int, list[str]]:
-        """How many were tried, how many differ, and a sample spread evenly over those."""
-        tried, failed, stride = 0, 0, 1
-        sample: list[str] = []
+    def run(self, source: str, texts: Iterable[str]) -> None:
+        samples = {"other tokens": _EvenSample(), "other decoding": _EvenSample()}
         for batch in _batches(texts):
-            tried += len(batch)
-            results = map(self._compared, self._a.encode_all(batch), self._b.encode_all(batch))
-            for text, (first, second) in zip(batch, results, strict=True):
-                if first == second:
-                    continue
-                if failed % stride == 0:
-                    sample.append(text)
-                if len(sample) > SHRUNK_PER_SOURCE:
-                    sample, stride = sample[::2], stride * 2
-                failed += 1
-        return tried, failed, sample
+            outcomes = self._pair.outcomes(batch)
+            for text, outcome in zip(batch, outcomes, strict=True):
+                if outcome != "same":
+                    samples[outcome].offer(text)
+            self.outcomes.update(outcomes)
+            self.tried[source] += len(batch)
+            self.differing[source] += len(batch) - outcomes.count("same")
+            self._progress(self.tried.total(), None)
+        for kind, sample in samples.items():
+            for text in sample.texts:
+                self._explain(text, kind, source)
 
-    def difference(self, text: str, source: str, original: str) -> Difference:
-        a, b = self._a, self._b
+    def _explain(self, original: str, outcome: str, source: str) -> None:
+        pair, a, b = self._pair, self._pair.a, self._pair.b
+        text = probes.shrink(original, lambda shorter: pair.outcome(shorter) == outcome)
+        if text in self.differences:
+            return
         a_ids, b_ids = a.encode(text), b.encode(text)
-        first, second = (tokens or [] for tokens in self._compared(a_ids, b_ids))
+        first, second = (tokens or [] for tokens in pair.compared(a_ids, b_ids))
         unequal = (i for i, (x, y) in enumerate(zip(first, second, strict=False)) if x != y)
-        index = next(unequal, min(len(first), len(second)))
-        pieces = a.pieces(a_ids), b.pieces(b_ids)
-        stage = stage_at_fault(a, b, text)
-        return Difference(text, index, stage, *pieces, a_ids, b_ids, source, original)
+        self.differences[text] = Difference(
+            text,
+            next(unequal, min(len(first), len(second))),
+            stage_at_fault(pair, text),
+            *(a.pieces(a_ids), b.pieces(b_ids)),
+            *(a_ids, b_ids),
+            source,
+            *(a.decode(a_ids), b.decode(b_ids)),
+            original,
+        )
 
-    def _compared(self, a_ids: list[int] | None, b_ids: list[int] | None) -> tuple[Any, Any]:
-        return (a_ids, b_ids) if self._by == "ids" else (self._a.meant(a_ids), self._b.meant(b_ids))
+
+class _EvenSample:
+    """At most `SHRUNK_PER_SOURCE` texts, spread evenly over however many are offered."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._offered, self._stride = 0, 1
+
+    def offer(self, text: str) -> None:
+        if self._offered % self._stride == 0:
+            self.texts.append(text)
+        if len(self.texts) > SHRUNK_PER_SOURCE:
+            self.texts, self._stride = self.texts[::2], self._stride * 2
+        self._offered += 1
 
 
-def _around_added_tokens(*sides: Side) -> list[str]:
-    """An added token may swallow the spaces beside it, or match only as a whole word."""
-    names = dict.fromkeys(token.piece for side in sides for token in side.tokenizer.added_tokens)
-    return [f"a{gap}{name}{gap}b" for name in names for gap in ("", " ", "  ")]
+def _own_texts(pair: Pair) -> Iterable[str]:
+    entries = dict.fromkeys(pair.a.tokenizer.vocabulary.bytes + pair.b.tokenizer.vocabulary.bytes)
+    return dict.fromkeys(text for text in map(probes.own_text, entries) if text)
+
+
+def _while_useful(texts: Iterator[str], search: _Search) -> Iterator[str]:
+    seen: set[str] = set()
+    for text in islice(texts, MOST_BUILT):
+        if text not in seen:
+            seen.add(text)
+            yield text
+            if len(seen) % ENOUGH_BUILT == 0 and search.differing.total():
+                return
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -103,4 +155,5 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
-    yield batch
+    if batch:
+        yield batch

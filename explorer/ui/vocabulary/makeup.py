@@ -80,6 +80,6 @@ def _list(tokenizers: Sequence[Tokenizer], by: str, point: dict[str, Any]) -> No
     label = short_labels([each.name for each in tokenizers])[tokenizer.name]
     about = f" of {label} · {by}: {group}"
     if "stretch" in point:
-        chosen &= statistics.stretches(frame) == point["stretch"]
+        chosen &= statistics.tenths(frame) == point["stretch"]
         about += f" · tenth {point['stretch'] + 1}"
     show_list(frame[chosen], "tokens", about, [label, group])
