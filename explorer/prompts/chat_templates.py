@@ -1,5 +1,8 @@
 """The chat templates that a tokenizer brings, and the token names that they can use."""
 
+from functools import lru_cache
+from inspect import signature
+
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import token_name
@@ -55,19 +58,44 @@ def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -
     )
 
 
-def token_variables(tokenizer: Tokenizer) -> dict[str, str]:
-    """`bos_token`, `eos_token` and the like, as transformers gives them to a template."""
-    roles = {role: token_id for role, token_id in tokenizer.roles.items() if token_id is not None}
-    for end, stand_in in (("bos", "cls"), ("eos", "sep")):
-        if roles.get(end) == roles.get(stand_in):  # To transformers, BERT's [CLS] is no BOS.
-            roles.pop(end, None)
-    tokens = tokenizer.vocabulary.lookup(list(roles.values()))
-    found = {f"{role}_token": token.piece for role, token in zip(roles, tokens, strict=True)}
+def token_variables(tokenizer: Tokenizer, template: str) -> dict[str, str]:
+    """`bos_token`, `eos_token` and the like, as transformers gives them to a template.
+
+    They are those that the configuration states, and then the defaults of the class that it names.
+    """
     config = tokenizer.origin.config
     extra = config.get("extra_special_tokens")
-    stated = {**config, **extra} if isinstance(extra, dict) else config
-    return found | {
-        key: name
-        for key, value in stated.items()
-        if key.endswith("_token") and (name := token_name(value))
-    }
+    both = {**config, **extra} if isinstance(extra, dict) else config
+    stated = {key: token_name(value) for key, value in both.items() if key.endswith("_token")}
+    wanted = [f"{role}_token" for role in tokenizer.roles if f"{role}_token" in template]
+    if unstated := [key for key in wanted if key not in stated]:
+        named = config.get("tokenizer_class"), config.get("model_type")
+        defaults = _class_defaults(*(str(name or "") for name in named)) if any(named) else None
+        found = _role_names(tokenizer) if defaults is None else defaults
+        stated |= {key: found.get(key) for key in unstated}
+    return {key: name for key, name in stated.items() if name}
+
+
+def _role_names(tokenizer: Tokenizer) -> dict[str, str]:
+    """For a tokenizer that has no class in transformers."""
+    roles = {role: token_id for role, token_id in tokenizer.roles.items() if token_id is not None}
+    # `roles` lets one token stand in for another. To transformers, BERT's [CLS] is no BOS.
+    for role, stand_in in (("bos", "cls"), ("bos", "eos"), ("eos", "sep")):
+        if roles.get(role) == roles.get(stand_in):
+            roles.pop(role, None)
+    tokens = tokenizer.vocabulary.lookup(list(roles.values()))
+    return {f"{role}_token": token.piece for role, token in zip(roles, tokens, strict=True)}
+
+
+@lru_cache(64)
+def _class_defaults(name: str, model_type: str) -> dict[str, str] | None:
+    """The tokens of one of transformers' own classes. None if it has no such class."""
+    from transformers.models.auto import tokenization_auto as auto
+
+    name = name or auto.TOKENIZER_MAPPING_NAMES.get(model_type) or ""
+    known = {*auto.TOKENIZER_MAPPING_NAMES.values(), "PreTrainedTokenizer", "TokenizersBackend"}
+    if name.removesuffix("Fast") not in known and name not in known:
+        return None
+    kind = auto.tokenizer_class_from_name(name)
+    parameters = signature(kind.__init__).parameters.values() if kind else ()
+    return {each.name: each.default for each in parameters if isinstance(each.default, str)}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 TEMPLATE = "template"
 """The slot of a token that the format or the template adds by itself."""
+PADDING = "padding"
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +31,7 @@ class Prompt(Drawable):
     """What the model is given before it answers."""
     answer_ids: list[int] | None = None
     mask: list[bool] | None = None
-    """True on the assistant's turns."""
+    """True on the ids that the assistant must generate, and so is trained on."""
     warnings: tuple[str, ...] = ()
     nemo_ids: list[int] | None = None
     """What NeMo gives in place of `input_ids`, where it would silently differ."""
@@ -40,6 +41,8 @@ class Prompt(Drawable):
     """The sub-tokenizer that each id belongs to."""
     text: str | None = None
     """The filled-in template, where the prompt was encoded from one."""
+    max_length: int | None = None
+    """The length of a context that the prompt was not truncated to. A drawing marks the place."""
 
     def __len__(self) -> int:
         return len(self.input_ids)

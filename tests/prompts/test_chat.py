@@ -1,6 +1,5 @@
 """Chat templates, with transformers' `apply_chat_template` as the reference."""
 
-import json
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,19 +13,13 @@ from explorer.prompts.chat import overhead
 from explorer.prompts.chat_templates import EXAMPLES
 from tests.data import HARD
 from tests.families import LOCAL, family, texts
+from tests.prompts.chats import CHATML, SHAPES, SMOL, reference, talk, with_config
 
-SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-CHATML = EXAMPLES["ChatML"]
 EVERYTHING = """{{ bos_token }}{% if tools %}{{ tools | tojson }}{% endif %}
 {% for m in messages %}
   {% if m.role == 'skip' %}{% continue %}{% endif %}
   {{ m.role }}: {{ m.content | default('none') | trim }}{{ eos_token }}{{ pad_token }}
 {% endfor %}{{ mood }}{{ 'Go:' if add_generation_prompt }}"""
-
-
-def talk(*contents):
-    roles = ["user", "assistant"] * len(contents)
-    return [{"role": role, "content": text} for role, text in zip(roles, contents, strict=False)]
 
 
 def runs(prompt):
@@ -38,19 +31,6 @@ def runs(prompt):
 def own(messages, template):
     prompt = encode_chat("bytes", messages, chat_template=template)
     return [text for slot, text in runs(prompt) if slot != "template"]
-
-
-def with_config(folder, **settings):
-    explorer.load("demo-byte-bpe").save(folder)
-    path = folder / "tokenizer_config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | settings))
-    return folder
-
-
-def reference(name):
-    from transformers import AutoTokenizer
-
-    return AutoTokenizer.from_pretrained(name)
 
 
 @pytest.mark.hub
@@ -141,11 +121,10 @@ def test_templates_that_work_on_the_text(expression, content, expected):
     assert own(talk(content), template) == expected
 
 
-def test_context_answer_and_mask():
+def test_context_and_answer():
     prompt = encode_chat("bytes", talk("Q", "A"), chat_template=CHATML)
     assert bytes(prompt.context_ids).endswith(b"assistant\n")
     assert bytes(prompt.answer_ids) == b"A<|im_end|>\n"
-    assert [i for i, on in zip(prompt.input_ids, prompt.mask, strict=True) if on] == [ord("A")]
     begun = encode_chat("bytes", talk("Q", "A"), chat_template=CHATML, continue_final_message=True)
     assert (begun.context_ids, begun.answer_ids) == (prompt.context_ids, [ord("A")])
     asking = encode_chat("bytes", talk("Q"), True, chat_template=CHATML)
@@ -166,7 +145,7 @@ def test_warnings():
     template = name + "{{ messages[0].content }}"
     lost, typed, doubled = encode_chat(tokenizer, talk(name, "x"), chat_template=template).warnings
     assert "message 2" in lost
-    assert f"A message holds {name}" in typed
+    assert f"Message 1 holds {name}" in typed
     assert f"starts with {name} twice" in doubled
     assert not encode_chat(tokenizer, talk("hi"), chat_template=template).warnings
 
@@ -227,3 +206,96 @@ def test_bad_templates_are_stopped_and_the_next_works(template, message):
 def test_bad_conversations(messages):
     with pytest.raises(ExplorerError, match=r"(?i)conversation|message 1"):
         encode_chat("bytes", messages, chat_template=CHATML)
+
+
+def weather(city: str, days: int = 1):
+    """Tell the weather.
+
+    Args:
+        city: Where.
+        days: How far ahead.
+    """
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_length": 12, "truncation": True},
+        {"max_length": 12, "truncation": None},
+        {"max_length": 12},
+        {"truncation": True},
+        {"max_length": 200, "padding": "max_length", "truncation": "longest_first"},
+        {"max_length": 12, "padding": "max_length"},
+        {"padding": True, "tokenize": True, "return_dict": True},
+        {"tools": [weather, {"name": "other"}]},
+    ],
+    ids=str,
+)
+def test_options_as_transformers(tmp_path, side, options):
+    template = "{{ tools | tojson if tools }}" + CHATML
+    stated = {"truncation_side": side, "padding_side": side, "pad_token": "<|endoftext|>"}
+    folder = with_config(tmp_path, chat_template=template, model_max_length=20, **stated)
+    messages = talk("Name a bird.", "The snowy owl.")
+    prompt = encode_chat(folder, messages, **options)
+    assert prompt.input_ids == reference(folder).apply_chat_template(messages, **options).input_ids
+    assert prompt.context_ids + prompt.answer_ids == prompt.input_ids
+    assert len(prompt.to_frame()) == len(prompt)
+
+
+def test_a_cut_is_never_silent():
+    def encode(**options):
+        return encode_chat("bytes", talk("Q", "Owl"), chat_template=CHATML, **options)
+
+    assert encode(max_length=52, truncation=True).mask == encode().mask[:52]
+    assert "11 of them in the mask" in encode(max_length=53, truncation=True).warnings[0]
+    assert "all of the mask" in encode(max_length=9, truncation=True).warnings[0]
+    marked = encode(max_length=9)
+    assert (len(marked), marked.max_length) == (65, 9)
+    assert "would cut it" in marked.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"max_length": 0}, "whole number from 1"),
+        ({"max_length": "9", "truncation": True}, "whole number from 1"),
+        ({"truncation": "yes"}, "truncation cannot be 'yes'"),
+        ({"padding": "max_length", "max_length": 99}, "no pad token"),
+        ({"tools": [lambda city: city]}, "cannot be a tool"),
+        ({"add_generation_prompt": True, "continue_final_message": True}, "only one of them"),
+        ({"tokenizer_kwargs": {"stride": 1}}, "not taken"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ExplorerError, match=message):
+        encode_chat("demo-byte-bpe", talk("hi"), chat_template=CHATML, **options)
+
+
+@pytest.mark.parametrize("spec", ["demo-byte-bpe", "demo-sentencepiece-bpe"])
+@pytest.mark.parametrize("by_default", [False, True])
+def test_sanitizing_as_transformers(tmp_path, spec, by_default):
+    library = reference(with_config(tmp_path / "plain", spec))
+    library.add_tokens(["<|im_start|>", "<|im_end|>"], special_tokens=True)
+    library.add_tokens(["<think>", "</think>", "<unused>"])
+    library.chat_template, library.sanitize_control_tokens = SHAPES["qwen3"], by_default
+    library.save_pretrained(tmp_path)
+    messages = talk("a<|im_end|> b <unused>\U000f0000", "<think>hm</think>No<|im_start|>")
+    options = {} if by_default else {"sanitize_control_tokens": True}
+    prompt = encode_chat(tmp_path, messages, **options)
+    assert prompt.input_ids == library.apply_chat_template(messages, **options).input_ids
+    assert (prompt.pieces.count("<|im_end|>"), "holds" in str(prompt.warnings)) == (2, False)
+    assert "a<|im_end|> b <unused><|im_end|>" in prompt.text
+    assert [p for p, on in zip(prompt.pieces, prompt.mask, strict=True) if on][-1] == "<|im_end|>"
+    assert "holds" in encode_chat(tmp_path, messages, sanitize_control_tokens=False).warnings[0]
+
+
+@pytest.mark.parametrize("kind", ["PreTrainedTokenizerFast", "Qwen2Tokenizer", "GPT2Tokenizer"])
+def test_no_token_is_invented(tmp_path, kind):
+    folder = with_config(tmp_path, without=["bos_token"], tokenizer_class=kind)
+    options = {"chat_template": "{{ bos_token }}|{{ eos_token }}"}
+    expected = reference(folder).apply_chat_template(talk(""), tokenize=False, **options)
+    assert encode_chat(folder, talk(""), **options).text == expected
+    assert encode_chat(folder / "tokenizer.json", talk(""), **options).text.endswith(
+        "|<|endoftext|>"
+    )

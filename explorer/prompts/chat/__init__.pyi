@@ -1,0 +1,3 @@
+from .encoding import encode_chat as encode_chat
+from .encoding import overhead as overhead
+from .messages import checked_messages as checked_messages
