@@ -1,0 +1,1 @@
+"""Checking a data set of conversations before a fine-tune."""
