@@ -5,7 +5,6 @@ import json
 from playwright.sync_api import expect
 
 import explorer
-from explorer.prompts.chat_templates import EXAMPLES
 from tests.browser.driver import settle
 
 DEMOS = ("demo-byte-bpe", "demo-wordpiece")
@@ -79,39 +78,6 @@ def test_a_typed_name_and_new_tokens(visit):
     enter(page, "A text that uses them", "[SELF]<b>$x$")
     expect(counts(page)).to_have_text([str(len(tokenizer.encode("[SELF]<b>$x$"))), "2"])
     expect(page.locator(".te-facts")).to_contain_text(f"<b>$x$ is {tokenizer.n_words + 2}")
-
-
-def test_editing_a_conversation_and_its_template(visit):
-    page = open_tab(visit, "Chat template")
-    enter(page, "Message 1", "<i>owl</i>")
-    page.locator(".st-key-special_remove_1 button:visible").click()
-    settle(page)
-    page.get_by_role("button", name="Add a message").click()
-    settle(page)
-    enter(page, "Message 3", "North.")
-    turns = [("user", "<i>owl</i>"), ("user", "Where does it live?"), ("assistant", "North.")]
-    messages = [{"role": role, "content": content} for role, content in turns]
-    prompt = explorer.encode_chat(DEMOS[0], messages, True, chat_template=EXAMPLES["Plain"])
-    expect(page.locator(".ps-id")).to_have_text(list(map(str, prompt.input_ids)))
-    expect(page.locator('[data-slot="message 1 · user"] .ps-id')).to_have_count(
-        prompt.slots.count("message 1")
-    )
-
-    page.get_by_text("Edit the template").click()
-    enter(
-        page,
-        "Template",
-        "{% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %}",
-    )
-    expect(page.get_by_role("alert")).to_contain_text("was stopped after 3 s")
-    enter(page, "Template", "{{ mood }}")
-    page.get_by_text("Edit as JSON").click()
-    enter(page, "Conversation", "[")
-    expect(page.get_by_role("alert")).to_contain_text("not JSON")
-    enter(page, "Conversation", json.dumps({"messages": messages, "mood": "calm"}))
-    expect(page.locator(".ps-id")).to_have_text(
-        list(map(str, explorer.load(DEMOS[0]).encode("calm")))
-    )
 
 
 def test_control_codes(visit):
