@@ -59,7 +59,7 @@ def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -
 
 
 def token_variables(tokenizer: Tokenizer, template: str) -> dict[str, str]:
-    """`bos_token`, `eos_token` and the like, as transformers gives them to a template.
+    """`bos_token` and the like, as transformers gives them, where the template reads them.
 
     They are those that the configuration states, and then the defaults of the class that it names.
     """
@@ -73,7 +73,7 @@ def token_variables(tokenizer: Tokenizer, template: str) -> dict[str, str]:
         defaults = _class_defaults(*(str(name or "") for name in named)) if any(named) else None
         found = _role_names(tokenizer) if defaults is None else defaults
         stated |= {key: found.get(key) for key in unstated}
-    return {key: name for key, name in stated.items() if name}
+    return {key: name for key, name in stated.items() if name and key in template}
 
 
 def _role_names(tokenizer: Tokenizer) -> dict[str, str]:

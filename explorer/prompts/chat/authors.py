@@ -20,6 +20,8 @@ from explorer.prompts.chat.rendering import try_render
 
 _OPEN, _CLOSE, _STOP = "\ufdd0", "\ufdd1", "\ufdd2"  # Noncharacters, reserved for internal use.
 _MARK = re.compile(f"([{_OPEN}{_CLOSE}])([0-9]{{1,9}}){_STOP}")
+# Reasoning is dropped if its first characters are not this near to the text before it.
+_START, _REACH = 8, 2000
 
 _Found = tuple[int, int, int]
 """A text's number, and the start and end of its core."""
@@ -35,9 +37,9 @@ class Span(NamedTuple):
 
 def message_spans(output: str, template: str, chat: Chat, texts: list[Text]) -> list[Span]:
     """Where a conversation's `texts` are in the template's `output`, in order."""
-    found = list(_searched(output, texts))
+    found, is_complete = _searched(output, texts)
     others = f"{template}{chat.variables}"
-    is_settled = len(found) == len(texts) and _fits_no_later(output, texts, found)
+    is_settled = is_complete and _fits_no_later(output, texts, found)
     if not is_settled or any(text.core in others for text in texts):
         marked = try_render(template, _with_marks(chat.messages, texts), chat.variables)
         if marked is not None and _MARK.sub("", marked) == output:
@@ -45,13 +47,17 @@ def message_spans(output: str, template: str, chat: Chat, texts: list[Text]) -> 
     return [_with_edges(output, texts[each[0]], *each) for each in found]
 
 
-def _searched(output: str, texts: list[Text]) -> Iterator[_Found]:
-    """Each text as early as it fits."""
-    end = 0
-    for number, text in enumerate(texts):
-        if (start := output.find(text.core, end)) >= 0:
-            end = start + len(text.core)
-            yield number, start, end
+def _searched(output: str, texts: list[Text]) -> tuple[list[_Found], bool]:
+    """Each text as early as it fits, and whether none is missing but reasoning that is dropped."""
+    found, is_complete, end = [], True, 0
+    for number, (_, _, kind, _, core, _) in enumerate(texts):
+        if kind == "reasoning" and end and output.find(core[:_START], end, end + _REACH) < 0:
+            continue
+        if (start := output.find(core, end)) < 0:
+            is_complete = False
+        else:
+            found.append((number, start, end := start + len(core)))
+    return found, is_complete
 
 
 def _fits_no_later(output: str, texts: list[Text], found: list[_Found]) -> bool:

@@ -1,6 +1,7 @@
 """What is wrong with a conversation in a template."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _DETAILS = {
         "and a model may not learn to stop."
     ),
 }
+_IF_MISSING = {"content": "message left out", "call": "tool call left out"}
 
 
 class Fault(NamedTuple):
@@ -38,20 +40,25 @@ def of_messages(
 ) -> list[Fault]:
     """`is_open` says that the model is to continue the last message."""
     written = {span.text for span in spans}
-    missing = [text for number, text in enumerate(texts) if number not in written]
-    said = {text.message for text in texts if text.kind in ("content", "call")}
-    closed = messages[:-1] if is_open else messages
-    return _faults(
-        {
-            "message left out": [text.message for text in missing if text.kind == "content"],
-            "tool call left out": [text.message for text in missing if text.kind == "call"],
-            "arguments quoted": [text.message for text in texts if _is_requoted(text, output)],
-            "empty answer": [i for i, m in enumerate(closed) if i not in said and is_answer(m)],
-        }
-    )
+    found: dict[str, list[int]] = defaultdict(list)
+    said = {len(messages) - 1} if is_open else set()
+    for number, text in enumerate(texts):
+        if cause := _IF_MISSING.get(text.kind):
+            said.add(text.message)
+            if number not in written:
+                found[cause].append(text.message)
+        elif _is_requoted(text, output):
+            found["arguments quoted"].append(text.message)
+    if len(said) < len(messages):
+        found["empty answer"] = [
+            i for i, m in enumerate(messages) if i not in said and is_answer(m)
+        ]
+    return _faults(found) if found else []
 
 
 def of_answers(answers: list[Answer], open_message: int | None) -> list[Fault]:
+    if all(answer.opened and answer.ended for answer in answers):
+        return []
     unended = [a.message for a in answers if not a.ended and a.message != open_message]
     unopened = [answer.message for answer in answers if not answer.opened]
     return _faults({"mask uncertain": unopened, "answer not ended": unended})

@@ -65,10 +65,12 @@ def texts_of(messages: list[Message]) -> list[Text]:
     """In the order in which templates write them: reasoning, content, and then the rest."""
     texts: list[Text] = []
     for index, message in enumerate(messages):
-        fields = ["content"] if len(message) == 2 and "content" in message else _fields(message)
-        for field in fields:
+        if len(message) == 2 and isinstance(content := message.get("content"), str):
+            texts += _split(index, ("content",), "content", content)  # As most messages are.
+            continue
+        for field in _fields(message):
             for path, value in _strings(message[field], (field,)):
-                texts += _split(index, path, value)
+                texts += _split(index, path, _kind(path), value)
     return texts
 
 
@@ -89,9 +91,8 @@ def _strings(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...
                 yield from _strings(item, (*path, key))
 
 
-def _split(message: int, path: tuple[Any, ...], value: str) -> Iterator[Text]:
+def _split(message: int, path: tuple[Any, ...], kind: Kind, value: str) -> Iterator[Text]:
     """Reasoning that is written into the content is a text of its own."""
-    kind = _kind(path)
     if kind == "content" and _END_THINK in value:
         thought, _, answer = value.rpartition(_END_THINK)
         if core := thought.strip().removeprefix(_THINK).strip():

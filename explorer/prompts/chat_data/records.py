@@ -9,6 +9,7 @@ from explorer.prompts.chat.messages import Chat, Message, checked_messages, chec
 from explorer.support.wording import listed
 
 _LISTS = ("messages", "conversations", "conversation")
+_RESERVED = ("messages", "tokenizer", "chat_template", "max_length", "truncation", "padding")
 _SHAREGPT_ROLES = {
     "human": "user",
     "gpt": "assistant",
@@ -74,7 +75,7 @@ def _side(value: Any, role: str) -> list[Any]:
 def _turns(value: Any) -> Any:
     if not isinstance(value, list | tuple):
         return value
-    is_ready = [not isinstance(turn, Mapping) or turn.get("role") is not None for turn in value]
+    is_ready = [not isinstance(turn, dict) or turn.get("role") is not None for turn in value]
     return [turn if ready else _message(turn) for turn, ready in zip(value, is_ready, strict=True)]
 
 
@@ -92,10 +93,14 @@ def _message(turn: Mapping[Any, Any]) -> Message:
 
 
 def _variables(fields: dict[str, Any]) -> dict[str, Any]:
+    if "tools" not in fields and "chat_template_kwargs" not in fields:
+        return {}
     stated = _parsed(fields.get("chat_template_kwargs", {}), "chat_template_kwargs")
     if not isinstance(stated, Mapping):
         raise ExplorerError("chat_template_kwargs must be an object, of the template's variables.")
     variables = {name: value for name, value in stated.items() if value is not None}
+    if taken := [name for name in _RESERVED if name in variables]:
+        raise ExplorerError(f"chat_template_kwargs cannot set {taken[0]}. Take it out.")
     if "tools" in fields and (tools := _parsed(fields["tools"], "tools")):
         variables["tools"] = tools
     return variables

@@ -108,7 +108,7 @@ class ChatReport(Drawable):
         name = self.names[_place(tokenizer, self.names, "tokenizer")]
         chat = self.chat(line, source)
         template = self._formats[name].of(chat).template
-        options = chat.variables | {"chat_template": template, "max_length": self.context}
+        options: Any = {**chat.variables, "chat_template": template, "max_length": self.context}
         return encode_chat(self._tokenizers[name], chat.messages, **options)
 
     def _totals(self, name: str) -> dict[str, Any]:
