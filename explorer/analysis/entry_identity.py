@@ -24,6 +24,8 @@ def paired_by_piece(a: Tokenizer, b: Tokenizer) -> bool:
     BERT's `語` stands for `" 語"` once its normaliser stops putting spaces around it.
     """
     one, other = a.vocabulary, b.vocabulary
+    if one.bytes == other.bytes:
+        return False
     by_piece, by_bytes = (
         len(set(identify(one)).intersection(identify(other))) for identify in (_by_piece, _by_bytes)
     )

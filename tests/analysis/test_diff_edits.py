@@ -18,7 +18,7 @@ import explorer
 from explorer.analysis.probes import own_text
 from tests.analysis.editing import edited
 
-EDITS = int(os.environ.get("EXPLORER_EDITS", 3))
+EDITS = int(os.environ.get("EXPLORER_EDITS", 2))
 GPT2, T5 = "openai-community/gpt2", "google-t5/t5-small"
 
 
@@ -169,14 +169,19 @@ def from_hub(*values):
     ],
 )
 def test_a_single_edit(name, edit):
-    before, shown = original(name), 0
-    for seed in range(EDITS):
+    """Many edits change no cut, so they are drawn until `EDITS` have."""
+    before, shown, unshown = original(name), 0, 0
+    for seed in range(20 * EDITS):
         library, touched = edit(before, random.Random(seed))
         after = explorer.load(library)
-        found = explorer.diff(before, after, by="pieces")
-        assert found.changes and not found.identical, (seed, touched)
         if text := brute_force(before, after, touched):
+            found = explorer.diff(before, after, by="pieces")
             assert found.verdict == "different", (seed, touched, text)
             assert set(found.stages) <= {"model", "vocabulary"}, (seed, touched)
             shown += 1
-    assert shown, "None of these edits changes a cut, so they test nothing."
+        elif unshown < EDITS:
+            assert not explorer.diff(before, after, by="pieces").identical, (seed, touched)
+            unshown += 1
+        if shown == EDITS:
+            break
+    assert shown == EDITS

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from explorer.backends.common.merging import merge
 from explorer.core.model import Model
@@ -118,15 +118,18 @@ def marks(model: Model) -> tuple[str, str]:
     return get("continuing_subword_prefix") or "", get("end_of_word_suffix") or ""
 
 
-def moved(a: Mapping[Item, object], b: Mapping[Item, object]) -> list[Item]:
+def moved(a: Mapping[Item, Any], b: Mapping[Item, Any]) -> list[Item]:
     """The few items that account for the difference between two orders of what both have.
 
     >>> moved({"x": 0, "y": 1, "z": 2, "w": 3}, {"x": 9, "y": 1, "z": 2, "w": 3})
     ['x']
     """
     shared = [item for item in a if item in b]
-    steady = _longest_agreement(shared, a, b) & _longest_agreement(shared, b, a)
-    a_ties, b_ties = (Counter(order[item] for item in shared) for order in (a, b))
+    a_ties, b_ties = (Counter(map(order.get, shared)) for order in (a, b))
+    if sorted(shared, key=a.__getitem__) == sorted(shared, key=b.__getitem__):
+        steady = set(shared)
+    else:
+        steady = _longest_agreement(shared, a, b) & _longest_agreement(shared, b, a)
     return [i for i in shared if i not in steady or a_ties[a[i]] != b_ties[b[i]]]
 
 

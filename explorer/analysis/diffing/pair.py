@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import chain
+from operator import eq
 from typing import Any, Literal
 
 from explorer.analysis.diffing.merges import Merges, comparable_merges
@@ -46,6 +48,8 @@ class Version:
             return None
 
     def encode_all(self, texts: list[str]) -> Sequence[Ids]:
+        if len(texts) == 1:  # SentencePiece starts threads for any batch.
+            return [self.encode(texts[0])]
         try:
             return self.tokenizer.encode_batch(texts)
         except ExplorerError:
@@ -99,13 +103,15 @@ class Pair:
         """An entry's id in the one and in the other."""
         moved: list[tuple[int, int]] = []
         for identity, ids in self.a.ids_of.items():
-            if (others := self.b.ids_of.get(identity, ids)) != ids:
-                # Two entries with one identity can trade places, so they are paired in order.
-                moved += zip(
-                    (i for i in ids if i not in others),
-                    (i for i in others if i not in ids),
-                    strict=False,
+            others = self.b.ids_of.get(identity, ids)
+            if others == ids:
+                continue
+            if len(ids) > 1 or len(others) > 1:  # Those that keep their ids do not count.
+                ids, others = (
+                    [i for i in ids if i not in others],
+                    [i for i in others if i not in ids],
                 )
+            moved += zip(ids, others, strict=False)
         return moved
 
     def compared(self, a_ids: Ids, b_ids: Ids) -> tuple[Any, Any]:
@@ -115,19 +121,33 @@ class Pair:
         return self.a.identities(a_ids), self.b.identities(b_ids)
 
     def outcome(self, text: str) -> Outcome:
-        return self._outcome(self.a.encode(text), self.b.encode(text))
+        [outcome] = self.outcomes([text])
+        return outcome
 
-    def outcomes(self, texts: list[str]) -> list[Outcome]:
-        return list(map(self._outcome, self.a.encode_all(texts), self.b.encode_all(texts)))
+    def outcomes(self, texts: list[str], decode_together: bool = False) -> list[Outcome]:
+        """`decode_together` is quicker, and misses what a decoder does only at the ends of a text."""
+        cuts = list(zip(self.a.encode_all(texts), self.b.encode_all(texts), strict=True))
+        agreed = [eq(*self.compared(*cut)) for cut in cuts]
+        outcomes: list[Outcome] = ["same" if equal else "other tokens" for equal in agreed]
+        if self._one_decoder:
+            return outcomes
+        decodable = {i: cut for i, cut in enumerate(cuts) if agreed[i] and self._decodable(*cut)}
+        if decode_together:
+            joined = (
+                list(chain.from_iterable(ids)) for ids in zip(*decodable.values(), strict=True)
+            )
+            if not decodable or self._decode_alike(*joined):
+                return outcomes
+        for i, cut in decodable.items():
+            if not self._decode_alike(*cut):
+                outcomes[i] = "other decoding"
+        return outcomes
 
-    def _outcome(self, a_ids: Ids, b_ids: Ids) -> Outcome:
-        first, second = self.compared(a_ids, b_ids)
-        if first != second:
-            return "other tokens"
-        if a_ids is None or b_ids is None or self._one_decoder:
-            return "same"
-        if not self.one_library and not (
-            self.a.textless_ids.isdisjoint(a_ids) and self.b.textless_ids.isdisjoint(b_ids)
-        ):
-            return "same"
-        return "same" if self.a.decode(a_ids) == self.b.decode(b_ids) else "other decoding"
+    def _decodable(self, a_ids: Ids, b_ids: Ids) -> bool:
+        if a_ids is None or b_ids is None:
+            return False
+        a, b = self.a.textless_ids, self.b.textless_ids
+        return self.one_library or (a.isdisjoint(a_ids) and b.isdisjoint(b_ids))
+
+    def _decode_alike(self, a_ids: Ids, b_ids: Ids) -> bool:
+        return self.a.decode(a_ids) == self.b.decode(b_ids)

@@ -54,7 +54,7 @@ def diff(
         if not only_texts:
             added = probes.around_added_tokens([*first.added_tokens, *second.added_tokens])
             search.run("built-in probes", probes.built_in() + added)
-            search.run("tokens' own texts", _own_texts(pair))
+            search.run("tokens' own texts", _own_texts(pair), decode_together=True)
             search.run(BUILT, _while_useful(exposing_texts(pair), search))
     if not search.tried:
         raise ExplorerError("There are no texts of yours to judge on. Give at least one.")
@@ -82,10 +82,10 @@ class _Search:
         self.outcomes: Counter[Outcome] = Counter()
         self.differences: dict[str, Difference] = {}
 
-    def run(self, source: str, texts: Iterable[str]) -> None:
+    def run(self, source: str, texts: Iterable[str], decode_together: bool = False) -> None:
         samples = {"other tokens": _EvenSample(), "other decoding": _EvenSample()}
         for batch in _batches(texts):
-            outcomes = self._pair.outcomes(batch)
+            outcomes = self._pair.outcomes(batch, decode_together)
             for text, outcome in zip(batch, outcomes, strict=True):
                 if outcome != "same":
                     samples[outcome].offer(text)
