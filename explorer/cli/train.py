@@ -1,6 +1,7 @@
 """`tokenizer-explorer train`."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,10 @@ from explorer import training
 from explorer.cli import output
 from explorer.cli.options import format_option, tokenizers_option
 from explorer.cli.reading import corpus_from, reading_options
+from explorer.core.saving import SetAside, check_free
 from explorer.loading import load_all
-from explorer.training import KINDS
+from explorer.training import KINDS, micro
+from explorer.training.fairness import unseen
 from explorer.training.trainer import summary
 
 _KINDS_HELP = "\n\n".join(
@@ -82,14 +85,27 @@ def train(
     if click.get_current_context().get_parameter_source("field") is ParameterSource.DEFAULT:
         reading["field"] = KINDS[kind].field
     corpus = corpus_from(paths, **reading)
-    if len(sizes) > 1:
+    if folder:  # Before anything is read. What micro finds in its folder, it may reuse.
+        read = [file.content for file in corpus.files if isinstance(file.content, Path)]
+        check_free(folder, overwrite or kind == "micro", read)
+    if others:
+        others, remark = unseen(corpus, others)
+        if remark:
+            output.remark(remark)
+    if not folder:
         output.write(training.sweep(corpus, kind, sizes, others, **options).to_frame(), style)
         return
 
     texts, held_out = training.split(corpus) if others else (corpus, {})
-    trained = training.train(texts, kind, *sizes, save_dir=folder, overwrite=overwrite, **options)
-    record = trained.describe()["training"] or {}
-    output.remark(summary(record) + f" Saved in {folder}." * ("documents" in record))
+    with warnings.catch_warnings(record=True, action="always", category=SetAside) as caught:
+        trained = training.train(
+            texts, kind, *sizes, save_dir=folder, overwrite=overwrite, **options
+        )
+        record = trained.describe()["training"] or {}
+        if "documents" not in record:
+            micro.keep(trained, folder, overwrite)
+    moved = [str(each.message) for each in caught if each.category is SetAside]
+    output.remark(" ".join([summary(record), f"Saved in {folder}.", *moved]))
     if others:
         output.write(training.score(held_out, [trained, *others]), style)
     else:

@@ -28,14 +28,19 @@ def find_ready(options: dict[str, Any], folder: Path | None) -> tuple[Tokenizer 
             )
     if folder and (folder / "tokenizer.json").exists():
         try:
-            return (
-                _smoke_tested(load(folder)),
-                "bpe",
-                f"{why_not_hub} The file in {folder} was reused.",
-            )
+            saved = _smoke_tested(load(folder))
         except ExplorerError as error:
             raise ExplorerError(f"{error} To train a new one over it, ask to overwrite.") from error
+        mode = (saved.describe()["training"] or {}).get("mode", "bpe")
+        return saved, mode, f"{why_not_hub} The file in {folder} was reused."
     return None, "bpe", why_not_hub
+
+
+def keep(tokenizer: Tokenizer, folder: Path, overwrite: bool) -> None:
+    """Save one that needed no training, unless the folder has it already."""
+    is_new = overwrite or not (folder / "tokenizer.json").is_file()
+    if is_new or load(folder).vocabulary.pieces != tokenizer.vocabulary.pieces:
+        tokenizer.save(folder, overwrite=overwrite)
 
 
 def with_speakers(tokenizer: Tokenizer, options: dict[str, Any]) -> Tokenizer:

@@ -15,6 +15,7 @@ from explorer.corpus.report import Report
 from explorer.loading.sources import zipped
 from explorer.support.progress import Progress
 from explorer.training import split, train
+from explorer.training.fairness import Extent, extent, unseen
 from explorer.training.trainer import summary
 from explorer.ui.charts import show_chart
 from explorer.ui.corpus.figures import show_figures
@@ -36,6 +37,7 @@ _EXCERPT_CHARACTERS = 300
 @dataclass(frozen=True, eq=False)
 class Trained:
     made: Made
+    extent: Extent
     held_out: dict[str, list[str]]
     python: str
     """What made it. The form may have changed since."""
@@ -102,7 +104,7 @@ def _run(request: Request, progress: Progress | None) -> Trained:
     corpus = request.corpus()
     texts, held_out = split(corpus) if request.hold_out else (corpus, {})
     tokenizer = train(texts, request.kind, request.size, progress=progress, **request.options)
-    return Trained(Made(tokenizer), held_out, request.python())
+    return Trained(Made(tokenizer), extent(corpus if held_out else ()), held_out, request.python())
 
 
 def _offer(trained: Trained) -> None:
@@ -129,6 +131,8 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
         )
     if not trained.held_out:
         return
+    among = [each.name for each in selected]
+    selected, left_out = unseen(trained.extent, selected)
     # In the selection's order, so that each keeps its colour.
     everyone = list({each.name: each for each in [*selected, ours]}.values())
     if len(everyone) > limits.TOKENIZERS:
@@ -139,11 +143,12 @@ def _show(trained: Trained, selected: Sequence[Tokenizer], tone: Any, remark: st
     st.subheader("On held-out text", anchor=False)
     plain(standing(report, ours.name))
     show_chart(ranking_chart(report), "train.ranking", f"held-out-{ours.name}")
+    if left_out:
+        caption(left_out)
     for name, failure in report.failures.items():
         caption(f"{name} is left out. {failure}")
     others = [each for each in report.tokenizers if each is not ours]
     compared = Comparison(_excerpt(trained, report), [ours, *others[:3]])
-    among = [each.name for each in everyone]
     show_tokens("train.tokens", compared.text, panels_of(compared), among)
     show_figures(ranking(report, numeric=True), "train.table", height="content")
     downloads(report.to_frame, file_name("held-out", ours.name), "train.table_file")

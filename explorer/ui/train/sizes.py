@@ -10,9 +10,10 @@ from explorer.analysis.pasted import parse_sizes
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.progress import Progress
 from explorer.training import Sweep, sweep
+from explorer.training.fairness import unseen
 from explorer.training.trainer import TRAINERS
 from explorer.ui.charts import show_chart
-from explorer.ui.messages import toast
+from explorer.ui.messages import caption, toast
 from explorer.ui.session import (
     Held,
     Job,
@@ -44,14 +45,15 @@ _COLUMNS = {
 class _Swept:
     form: Hashable
     sweep: Sweep
+    left_out: str
 
 
 def _finished(swept: _Swept) -> None:
-    _SWEEPS.set({**_SWEEPS.get(), swept.form: swept.sweep})
+    _SWEEPS.set({**_SWEEPS.get(), swept.form: swept})
     toast("The sweep has ended. It is on the Train page.")
 
 
-_SWEEPS: Held[dict[Hashable, Sweep]] = Held("train.sweeps", {})
+_SWEEPS: Held[dict[Hashable, _Swept]] = Held("train.sweeps", {})
 """By the form that asked for each, and shown only under that form."""
 SWEEPING: Job[_Swept] = Job("train.sweeping", "The sweep", _finished)
 
@@ -69,20 +71,20 @@ def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
         asked = st.button("Sweep", icon=":material/show_chart:", disabled=SWEEPING.is_running)
     sizes = parse_sizes(typed)
     form = (request.picked.identity, request.kind, repr(request.options), *sorted(set(sizes)))
-    work = partial(_run, request, sizes, references)
+    work = partial(_run, form, request, sizes, references)
     if asked:
-        SWEEPING.start(lambda progress: _Swept(form, work(progress)), request.identity)
+        SWEEPING.start(work, request.identity)
         st.rerun()  # Its button is drawn already, and must now be disabled.
-    result = _SWEEPS.get().get(form)
-    if not result and request.picked.is_sample and not SWEEPING.run:
+    swept = _SWEEPS.get().get(form)
+    if not swept and request.picked.is_sample and not SWEEPING.run:
         with st.spinner("Sweeping on the sample…"):
-            result = last_result("train.example_sweep", (form, *references), lambda: work(None))
-    if result:
-        if (reached := max(result.tokenizers)) < max(sizes):
-            st.caption(
-                f"The corpus gives only {reached:,} entries, so larger sizes come to that one."
-            )
-        _show(result, references)
+            swept = last_result("train.example_sweep", (form, *references), lambda: work(None))
+    if swept:
+        if (reached := max(swept.sweep.tokenizers)) < max(sizes):
+            caption(f"The corpus gives only {reached:,} entries, so larger sizes come to that one.")
+        if swept.left_out:
+            caption(swept.left_out)
+        _show(swept.sweep, references)
     else:
         st.caption(
             "Press Sweep to plot held-out bytes per token against size, with your tokenizers for "
@@ -92,11 +94,15 @@ def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
 
 
 def _run(
-    request: Request, sizes: list[int], others: Sequence[Tokenizer], progress: Progress | None
-) -> Sweep:
-    return sweep(
-        request.corpus(), request.kind, sizes, others, progress=progress, **request.options
-    )
+    form: Hashable,
+    request: Request,
+    sizes: list[int],
+    others: Sequence[Tokenizer],
+    progress: Progress | None,
+) -> _Swept:
+    fair, left_out = unseen(corpus := request.corpus(), others)
+    result = sweep(corpus, request.kind, sizes, fair, progress=progress, **request.options)
+    return _Swept(form, result, left_out)
 
 
 def _python(request: Request, sizes: list[int]) -> str:
