@@ -13,6 +13,7 @@ test-lowest: .venv/.dev
 	$(BIN)/uv venv -q --clear .venv/lowest
 	$(BIN)/uv pip compile -q --resolution lowest-direct pyproject.toml -o .venv/lowest/pins.txt
 	$(BIN)/uv pip install -q -p .venv/lowest/bin/python -c .venv/lowest/pins.txt -e ".[dev]"
+	$(BIN)/uv pip install -q -p .venv/lowest/bin/python --no-deps -r requirements-references.txt
 	.venv/lowest/bin/pytest -n auto --dist loadfile
 
 lint: .venv/.dev
@@ -36,6 +37,7 @@ requirements: .venv/.dev
 	$(BIN)/python -m pip install -q --no-deps -e .
 	touch $@
 
-.venv/.dev: .venv/.app requirements-dev.txt
+.venv/.dev: .venv/.app requirements-dev.txt requirements-references.txt
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
+	$(BIN)/python -m pip install -q --no-deps -r requirements-references.txt
 	touch $@

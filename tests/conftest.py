@@ -6,6 +6,7 @@ Without them they skip. With EXPLORER_REQUIRE_ALL set, any skip is a failure.
 import os
 import shutil
 from functools import cache
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,7 +47,8 @@ NEEDS = {
     "flores": lambda: unset("FLORES_DIR", "FLORES-200"),
     "gguf": lambda: unset("GGUF_DIR", "llama.cpp's vocabulary test files"),
     "morphscore": lambda: unset("MORPHSCORE_DIR", "MorphScore's data"),
-    "llama_cpp": lambda: off_path("llama-tokenize"),
+    "makers": lambda: not find_spec("gguf") and "requirements-references.txt is not installed.",
+    "llama_cpp": lambda: NEEDS["makers"]() or off_path("llama-tokenize"),
     "latex": lambda: off_path("pdflatex"),
 }
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 
@@ -20,6 +21,7 @@ REFUSALS = {
     "limited": (429, ""),
     "broken": (503, ""),
 }
+LIMIT = {"RateLimit": '"resolvers";r=0;t=241'}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -31,13 +33,13 @@ class Handler(BaseHTTPRequestHandler):
         # The Hub lists a gated repo's files to anyone.
         if repo in REFUSALS and not (repo == "gated" and listing):
             status, code = REFUSALS[repo]
-            return self.answer(status, b"{}", {"X-Error-Code": code})
+            return self.answer(status, b"{}", {"X-Error-Code": code, **LIMIT})
         if repo == "disabled":
             return self.answer(
                 403, b"{}", {"X-Error-Message": "Access to this resource is disabled."}
             )
-        if repo in self.server.archives:
-            return self.archive(repo, listing)
+        if repo in self.server.folders:
+            return self.folder(self.server.folders[repo], repo, listing, path)
         if listing:
             scale = 10**6 if repo == "huge" else 1
             names = ["model.safetensors"] if repo == "weights" else FILES
@@ -50,19 +52,26 @@ class Handler(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
-    def archive(self, repo, listing):
-        """A repo with only a `.nemo`. One named `whole` takes no range requests."""
-        path = self.server.archives[repo]
+    def folder(self, folder, repo, listing, path):
+        """A repo with a folder's files. One named `whole` takes no range requests."""
         if listing:
-            siblings = [{"rfilename": path.name, "size": path.stat().st_size}]
+            siblings = [
+                {"rfilename": file.relative_to(folder).as_posix(), "size": file.stat().st_size}
+                for file in folder.rglob("*")
+                if file.is_file()
+            ]
             info = {"id": f"fake/{repo}", "sha": COMMIT, "siblings": siblings}
             return self.answer(200, json.dumps(info).encode(), {})
-        first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
-        with path.open("rb") as stream:
+        name = unquote(path.split("/", 5)[5])
+        if name in self.server.failing:
+            return self.answer(self.server.failing[name], b"{}", LIMIT)
+        asked = self.headers.get("Range")
+        first, last = map(int, asked.removeprefix("bytes=").split("-")) if asked else (0, -2)
+        with (folder / name).open("rb") as stream:
             stream.seek(first)
             data = stream.read(last + 1 - first)
-        self.server.archive_bytes += len(data)
-        return self.answer(200 if repo == "whole" else 206, data, {})
+        self.server.sent += len(data)
+        return self.answer(206 if asked and repo != "whole" else 200, data, {})
 
     def answer(self, status, body, headers, sent=None):
         self.send_response(status)
@@ -78,7 +87,7 @@ class Handler(BaseHTTPRequestHandler):
 
 def start():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests, server.archives, server.archive_bytes = [], {}, 0
+    server.requests, server.folders, server.failing, server.sent = [], {}, {}, 0
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     return server

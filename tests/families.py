@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, partial
 
 import pytest
 import sentencepiece
@@ -25,6 +25,7 @@ import explorer
 from explorer.assets import ASSETS
 from explorer.backends.common import patterns
 from explorer.loading.catalogue import BUILT_IN_FOLDER
+from tests import llama_cpp, makers
 from tests.canary import fixtures as canary
 from tests.data import GOLDEN
 
@@ -202,12 +203,14 @@ REPOS = [
 LOCAL = [
     *("bytes", "demo-byte-bpe", "demo-wordpiece", "demo-sentencepiece-bpe", "demo-sp-bpe"),
     *("demo-unigram", "demo-tiktoken", "demo-ctrl", "lingua-sp", "byt5", *SHAPES),
-    *("canary-aggregate", "canary-unified"),
+    *("canary-aggregate", "canary-unified", "aggregate"),
 ]
 FAMILIES = [
     *LOCAL,
     *(pytest.param(repo, marks=pytest.mark.hub) for repo in [*REPOS, "sp:google-t5/t5-small"]),
     *(pytest.param(name, marks=pytest.mark.openai) for name in ["r50k_base", "o200k_base"]),
+    *(pytest.param(name, marks=pytest.mark.makers) for name in ["Llama 4", "Qwen", "Tekken"]),
+    *(pytest.param(name, marks=pytest.mark.llama_cpp) for name in llama_cpp.SHAPES),
 ]
 
 
@@ -221,6 +224,16 @@ def family(name):
         commit = ours.describe()["source"].partition("@")[2]
         path = hf_hub_download(name, "tokenizer.json", revision=commit)
         return _with_tokenizers(ours, tokenizers.Tokenizer.from_file(path))
+    if name in llama_cpp.SHAPES:
+        path = llama_cpp.shape(name)
+        return explorer.load(path), cache(partial(llama_cpp.tokenize, path))
+    if name in makers.FILES:
+        return explorer.load(makers.path(name)), _around_names(makers.reference(name), name)
+    if name == "aggregate":
+        parts = {key: GOLDEN / "canary" / key for key in ("en", "de")}
+        first = canary.processor("en").get_piece_size()
+        encode = canary.processor("de").encode
+        return explorer.load(parts, lang="de"), lambda text: [first + i for i in encode(text)]
     if name == "byt5":
         from transformers import ByT5Tokenizer
 
@@ -247,6 +260,17 @@ def family(name):
         return ours, sentencepiece.SentencePieceProcessor(model_proto=model).encode
     encoding = _demo_encoding(folder) if name == "demo-tiktoken" else tiktoken.get_encoding(name)
     return ours, lambda text: encoding.encode(text, allowed_special="all")
+
+
+def _around_names(maker, name):
+    """Mistral's code takes special tokens only as ids."""
+    if name != "Tekken":
+        return maker.encode
+    names = maker.special_tokens
+    split = re.compile(f"({'|'.join(map(re.escape, names))})").split
+    return lambda text: [
+        i for part in split(text) for i in ([names[part]] if part in names else maker.encode(part))
+    ]
 
 
 def _german_canary_ids(text):

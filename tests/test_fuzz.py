@@ -3,6 +3,7 @@
 import io
 import json
 import tarfile
+from base64 import b64encode
 from contextlib import suppress
 
 import pytest
@@ -12,6 +13,9 @@ from hypothesis import strategies as st
 import explorer
 from explorer import ExplorerError
 from explorer.analysis.pasted import parse_ids
+from explorer.backends.llama_cpp import header
+from explorer.core import fallback
+from explorer.loading import formats
 from explorer.loading.files import File
 from explorer.loading.spec import parse
 from explorer.views import links
@@ -58,15 +62,30 @@ def damaged(draw, data):
 
 
 def use(files):
-    """A file that loads must also work, or fail as politely."""
+    """A file that loads must also work, or fail as politely. Gives whether it worked."""
     with suppress(ExplorerError):
-        tokenizer = explorer.load([File(*item) for item in files.items()])
+        tokenizer = formats.read([File(*item) for item in files.items()], "fuzzed", "", {})
         cut = tokenizer.tokenize("Hello wörld <unk>\n", add_bos=True, add_special_tokens=True)
         assert "".join(segment.text for segment in cut.segments) == cut.text
         assert len(cut.to_frame()) == len(cut)
         assert tokenizer.describe()["name"] and tokenizer.n_words >= len(tokenizer.vocabulary)
         tokenizer.decode(cut.ids)
-        tokenizer.files()
+        return bool(tokenizer.files())
+    return False
+
+
+def gguf(model, tokens, **values):
+    fields = {"model": model, "tokens": tokens, "token_type": [3] + [1] * (len(tokens) - 1)}
+    fields = {f"tokenizer.ggml.{key}": value for key, value in (fields | values).items()}
+    return {"m.gguf": header.write({"general.name": "A", "llama.block_count": 2, **fields})}
+
+
+def tekken():
+    sizes = {"default_vocab_size": 280, "default_num_special_tokens": 24}
+    vocab = [{"rank": i, "token_bytes": b64encode(bytes([i])).decode()} for i in range(256)]
+    return {
+        "tekken.json": json.dumps({"config": {"pattern": ".", **sizes}, "vocab": vocab}).encode()
+    }
 
 
 def read(*names):
@@ -82,6 +101,9 @@ FILES = {
     "json": {
         "tokenizer.json": b'{"model": {"type": "BPE", "vocab": {"l": 0, "ll": 1}, "merges": ["l l"]}}'
     },
+    "tekken": tekken(),
+    "gguf": gguf("gpt2", ["<unk>", *"Helo", "ll"], merges=["l l"], pre="qwen2", bos_token_id=0),
+    "scored gguf": gguf("llama", ["<unk>", "l", "ll", *fallback.PIECES], scores=[0.5] * 259),
     "nemo": read("canary/canary2_unified.nemo"),
     "gzipped nemo": read("canary/canary1_aggregate_gzip.nemo"),
 }
@@ -94,22 +116,48 @@ CONFIG_KEYS = [
         "add_bos_token",
         "chat_template",
         "langs",
+        "auto_map",
+        "nfc",
         "training",
     ),
 ]
 
 
 @pytest.mark.parametrize("kind", FILES)
-@given(data=st.data())
-def test_damaged_files(kind, data):
-    name = data.draw(st.sampled_from(list(FILES[kind])))
-    use({**FILES[kind], name: data.draw(damaged(FILES[kind][name]))})
+def test_damaged_files(kind):
+    worked = []
+
+    @given(data=st.data())
+    def damage(data):
+        name = data.draw(st.sampled_from(list(FILES[kind])))
+        worked.append(use({**FILES[kind], name: data.draw(damaged(FILES[kind][name]))}))
+
+    assert use(FILES[kind])
+    damage()
+    assert not all(worked)
 
 
-@pytest.mark.parametrize("kind", list(FILES)[:6])
-@given(config=st.dictionaries(st.sampled_from(CONFIG_KEYS), values, min_size=1, max_size=2))
-def test_odd_configurations(kind, config):
-    use({**FILES[kind], "tokenizer_config.json": json.dumps(config).encode()})
+def test_every_byte_of_a_gguf_header_changed_or_cut_off():
+    [(name, data)] = FILES["gguf"].items()
+    changed = [
+        use({name: data[:at] + bytes([value]) + data[at + 1 :]})
+        for at in range(len(data))
+        for value in (0, 9, 0x7F, 0xFF)
+    ]
+    assert 0.2 < sum(changed) / len(changed) < 0.8
+    assert not any(use({name: data[:at]}) for at in range(len(data.rstrip(b"\0"))))
+
+
+@pytest.mark.parametrize("kind", list(FILES)[:8])
+def test_odd_configurations(kind):
+    worked = []
+
+    @given(config=st.dictionaries(st.sampled_from(CONFIG_KEYS), values, min_size=1, max_size=2))
+    def configure(config):
+        worked.append(use({**FILES[kind], "tokenizer_config.json": json.dumps(config).encode()}))
+
+    configure()
+    assert sum(worked) > len(worked) / 5
 
 
 @given(data=st.data())

@@ -209,3 +209,11 @@ def test_a_word_has_the_same_bytes_in_every_family():
 def test_an_expansion_does_not_spill_onto_a_removed_character(text, spans, dropped):
     cut = explorer.load("google-t5/t5-small").tokenize(text)
     assert (cut.spans, cut.dropped) == (spans, dropped)
+
+
+def test_a_pair_of_surrogates_is_its_character():
+    tokenizer = explorer.load("bytes")
+    cut = tokenizer.tokenize("\ud83e\udd89")
+    assert (cut.text, cut.ids, cut.warnings) == ("🦉", list("🦉".encode()), ())
+    lone = tokenizer.tokenize("\udd89\ud83e\udd89")
+    assert (lone.text, len(lone.warnings)) == ("\ufffd🦉", 1)

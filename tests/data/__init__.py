@@ -1,6 +1,7 @@
 """Small tokenizers, the outputs of the original systems, and hard inputs."""
 
 import json
+import re
 from pathlib import Path
 
 GOLDEN = Path(__file__).parent / "golden"
@@ -21,3 +22,12 @@ def hard_text(case):
     if "repeat" in make:
         return "".join(string * times for string, times in make["repeat"])
     return case["text"]
+
+
+def hard_texts(longest):
+    texts = (
+        hard_text(case)
+        for case in _cases
+        if "text" in case or {"codepoints", "repeat"} & {*case.get("make", ())}
+    )
+    return [t for t in texts if len(t) < longest and not re.search("[\ud800-\udfff]", t)]

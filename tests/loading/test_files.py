@@ -185,6 +185,16 @@ BROKEN = {
             "tokenizer.json", b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 1\n"
         )
     ],
+    "tokenizer.json is a model's configuration": [
+        File("tokenizer.json", b'{"vocab_size": 5, "model_type": "llama"}')
+    ],
+    "tokenizer.json is a tokenizer's configuration": [
+        File("tokenizer.json", b'{"tokenizer_class": "LlamaTokenizer"}')
+    ],
+    "tokenizer.json is a saved web page": [File("tokenizer.json", b"<!DOCTYPE html>\n<html>\n")],
+    "vocab.txt is a server's error message": [File("vocab.txt", b"Entry not found")],
+    "^notes.txt is plain text, not a vocabulary": [File("notes.txt", b"Buy milk and some eggs.\n")],
+    "model.safetensors is a model's weights": [File("model.safetensors", b"\2" + bytes(7) + b"{}")],
     "UTF-16": [File("vocab.txt", "[UNK]\na\n".encode("utf-16"))],
     "several tokenizers: .*a.*b": [
         File("a", ranks(SINGLE_BYTES)),

@@ -1,7 +1,5 @@
 """Downloads, refusals and working offline, with the real client and a stand-in server."""
 
-import time
-
 import huggingface_hub
 import pytest
 from huggingface_hub import constants
@@ -13,22 +11,6 @@ from explorer.loading.sources import hub
 from tests import fake_hub
 from tests.canary import fixtures as canary
 from tests.data import GOLDEN
-
-
-@pytest.fixture
-def server(monkeypatch, tmp_path):
-    server = fake_hub.start()
-    template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "ENDPOINT", server.url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(huggingface_hub, "model_info", huggingface_hub.HfApi(server.url).model_info)
-    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # The client waits between retries.
-    yield server
-    server.shutdown()
-    server.server_close()
 
 
 def test_only_tokenizer_files_come_down_with_progress_and_the_token(server, monkeypatch):
@@ -67,9 +49,9 @@ def test_files_that_transformers_cached_serve_offline(server, monkeypatch):
         ("missing", "no Hub repo .* Check the spelling"),
         ("branchless@v9", "no revision v9"),
         ("disabled", "has disabled"),
-        ("limited", "rate limit"),
+        ("limited", "rate limit .* Wait 241 seconds"),
         ("broken", "503 .* Try again later"),
-        ("weights", "no tokenizer files"),
+        ("weights", "weights, but no tokenizer files"),
         ("huge", "the limit is 200,000,000"),
         ("cut", "cut off"),
     ],
@@ -99,10 +81,13 @@ def test_an_unreachable_hub_is_called_that(server):
 def test_a_repo_with_only_a_nemo_gives_its_tokenizer_without_its_weights(
     server, tmp_path, monkeypatch
 ):
-    archive = canary.write_archive(tmp_path / "flash.nemo", canary.members(), weights=2 * 10**9)
-    server.archives["flash"] = archive
+    (tmp_path / "repo").mkdir()
+    archive = canary.write_archive(
+        tmp_path / "repo/flash.nemo", canary.members(), weights=2 * 10**9
+    )
+    server.folders["flash"] = archive.parent
     assert explorer.load("fake/flash").text_to_ids("Hallo Welt", "de") == [1548, 1541]
-    assert server.archive_bytes < 2_000_000
+    assert server.sent < 2_000_000
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert explorer.load("fake/flash", lang="de").encode("Hallo Welt") == [1548, 1541]
 
@@ -115,7 +100,53 @@ def test_a_repo_with_only_a_nemo_gives_its_tokenizer_without_its_weights(
     ],
 )
 def test_a_nemo_whose_weights_cannot_be_skipped_is_left_on_the_hub(server, repo, name, cause):
-    server.archives[repo] = GOLDEN / "canary" / name
+    server.folders[repo] = GOLDEN / "canary"
     with pytest.raises(ExplorerError, match=f"{cause}.*give its path"):
-        explorer.load(f"fake/{repo}")
-    assert server.archive_bytes <= 1 << 16
+        explorer.load(f"fake/{repo}/{name}")
+    assert server.sent <= 1 << 16
+
+
+@pytest.fixture
+def repo(server, tmp_path):
+    server.folders["mine"] = tmp_path / "repo"
+    explorer.load("demo-wordpiece").save(tmp_path / "repo")
+    return f"fake/mine@{fake_hub.COMMIT}"
+
+
+@pytest.mark.parametrize(("status", "message"), [(503, "Try again"), (429, "Wait 241 seconds")])
+def test_half_a_download_is_never_served(server, repo, status, message, monkeypatch):
+    server.failing["tokenizer_config.json"] = status
+    with pytest.raises(OfflineError, match=message):
+        explorer.load(repo)
+    assert sum("tokenizer_config" in path for path, _ in server.requests) == 1
+    with monkeypatch.context() as offline, pytest.raises(OfflineError):
+        offline.setattr(constants, "HF_HUB_OFFLINE", True)
+        explorer.load(repo)
+    server.failing.clear()
+    assert explorer.load(repo).roles == explorer.load("demo-wordpiece").roles
+
+
+def test_an_expired_token_does_not_block_a_cached_copy(server, monkeypatch):
+    first = explorer.load("fake/good")
+    monkeypatch.setattr(hub, "_FRESH_SECONDS", 0)
+    monkeypatch.setenv("HF_TOKEN", "hf_expired")
+    monkeypatch.setitem(fake_hub.REFUSALS, "good", (401, "RepoNotFound"))
+    assert explorer.load("fake/good") is first
+
+
+def test_a_repo_of_two_models_names_their_folders(server, tmp_path):
+    server.folders["rag"] = folder = tmp_path / "rag"
+    for name in ("question_encoder_tokenizer", "generator_tokenizer"):
+        explorer.load("demo-wordpiece").save(folder / name)
+    (folder / "config.json").write_text('{"model_type": "rag"}')
+    with pytest.raises(ExplorerError, match="Try fake/rag/generator_tokenizer, fake/rag/question"):
+        explorer.load("fake/rag")
+    assert explorer.load("https://huggingface.co/fake/rag/tree/main/generator_tokenizer").n_words
+    with pytest.raises(ExplorerError, match="no file or folder absent"):
+        explorer.load("fake/rag/absent")
+
+
+@pytest.mark.hub
+def test_roles_of_a_python_class():
+    tokenizer = explorer.load("facebook/wav2vec2-base-960h")
+    assert (tokenizer.bos_id, tokenizer.eos_id, tokenizer.pad_id) == (1, 2, 0)

@@ -148,3 +148,25 @@ def test_an_upload_that_claims_a_huge_member_is_refused_before_it_is_unpacked(ki
     header.type, header.size = kind, 5 * 10**9
     with pytest.raises(ExplorerError, match=message):
         explorer.load(File("m.nemo", gzip.compress(header.tobuf())))
+
+
+def test_an_unpacked_archive(tmp_path):
+    for name, data in members().items():
+        (tmp_path / name).write_bytes(data)
+    (tmp_path / "model_weights.ckpt").write_bytes(b"\0")
+    unpacked = explorer.load(tmp_path)
+    assert unpacked.vocabulary.pieces == loose("agg2").vocabulary.pieces
+    assert unpacked.prompt_format == "canary2"
+
+
+def test_an_aggregate_without_canarys_markers(tmp_path):
+    models = {key: (FOLDER / key / "tokenizer.model").read_bytes() for key in ("en", "de")}
+    langs = ", ".join(f"{key}: {{model_path: 'nemo:{key}.model'}}" for key in models)
+    files = {CONFIG: f"tokenizer: {{type: agg, langs: {{{langs}}}}}".encode()}
+    files |= {f"{key}.model": data for key, data in models.items()}
+    tokenizer = explorer.load(write_archive(tmp_path / "m.nemo", files))
+    first = processor("en").get_piece_size()
+    assert tokenizer.text_to_ids("Hallo", "de") == [
+        first + i for i in processor("de").encode("Hallo")
+    ]
+    assert tokenizer.languages_of([0, first]) == ["en", "de"]
