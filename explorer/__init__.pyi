@@ -15,6 +15,7 @@ from .prompts.canary.manifest import encode_manifest_row as encode_manifest_row
 from .prompts.canary.manifest_check import check_manifest as check_manifest
 from .prompts.canary.transcript import decode_output as decode_output
 from .prompts.chat import encode_chat as encode_chat
+from .prompts.chat_data.measuring import measure_chats as measure_chats
 from .training import train as train
 
 __version__: str

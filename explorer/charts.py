@@ -9,7 +9,15 @@ from explorer.analysis.overlapping import Overlap
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, Specs, load, load_all
 from explorer.prompts.canary.formats import load_canary
-from explorer.views import canary, canary_manifest, comparison, corpus, training, vocabulary
+from explorer.views import (
+    canary,
+    canary_manifest,
+    chat_data,
+    comparison,
+    corpus,
+    training,
+    vocabulary,
+)
 from explorer.views.audit import audits_chart
 from explorer.views.figures import sized
 from explorer.views.overlap import heat_map, intersections_chart
@@ -21,6 +29,7 @@ __all__ = [
     "audits",
     "breakdown",
     "by_group",
+    "chat_lengths",
     "counts",
     "document_lengths",
     "id_ranges",
@@ -49,6 +58,7 @@ document_lengths = _sized(corpus.lengths_chart)
 rank_frequency = _sized(corpus.rank_frequency_chart)
 timeline = _sized(canary.timeline)
 manifest_lengths = _sized(canary_manifest.length_chart)
+chat_lengths = _sized(chat_data.length_chart)
 sweep = _sized(training.sweep_chart)
 
 

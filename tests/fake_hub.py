@@ -53,10 +53,14 @@ class Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def folder(self, folder, repo, listing, path):
-        """A repo with a folder's files. One named `whole` takes no range requests."""
+        """A repo with a folder's files. One named `whole` takes no range requests, and
+        `mirror` lists no sizes."""
         if listing:
             siblings = [
-                {"rfilename": file.relative_to(folder).as_posix(), "size": file.stat().st_size}
+                {
+                    "rfilename": file.relative_to(folder).as_posix(),
+                    "size": None if repo == "mirror" else file.stat().st_size,
+                }
                 for file in folder.rglob("*")
                 if file.is_file()
             ]
@@ -65,6 +69,10 @@ class Handler(BaseHTTPRequestHandler):
         name = unquote(path.split("/", 5)[5])
         if name in self.server.failing:
             return self.answer(self.server.failing[name], b"{}", LIMIT)
+        if self.command == "HEAD":
+            self.send_response(200)
+            self.send_header("Content-Length", (folder / name).stat().st_size)
+            return self.end_headers()
         asked = self.headers.get("Range")
         first, last = map(int, asked.removeprefix("bytes=").split("-")) if asked else (0, -2)
         with (folder / name).open("rb") as stream:

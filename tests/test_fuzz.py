@@ -103,7 +103,7 @@ FILES = {
     },
     "tekken": tekken(),
     "gguf": gguf("gpt2", ["<unk>", *"Helo", "ll"], merges=["l l"], pre="qwen2", bos_token_id=0),
-    "scored gguf": gguf("llama", ["<unk>", "l", "ll", *fallback.PIECES], scores=[0.5] * 259),
+    "scored gguf": gguf("llama", ["<unk>", "▁", "l", *fallback.PIECES], scores=[0.5] * 259),
     "nemo": read("canary/canary2_unified.nemo"),
     "gzipped nemo": read("canary/canary1_aggregate_gzip.nemo"),
 }

@@ -62,8 +62,17 @@ class PythonTokenizer(Tokenizer):
         super().__init__(origin)
         self._library = library
         self.unk_id = library.unk_token_id
+        named = set(library.all_special_tokens)  # Some classes leave these unflagged.
         self.added_tokens = [
-            AddedToken(i, t.content, t.special, t.lstrip, t.rstrip, t.single_word, t.normalized)
+            AddedToken(
+                i,
+                t.content,
+                t.special or t.content in named,
+                t.lstrip,
+                t.rstrip,
+                t.single_word,
+                t.normalized,
+            )
             for i, t in sorted(library.added_tokens_decoder.items())
         ]
         self._stored_frames = (self._frame_around([-1]), self._frame_around([-1], [-2]))

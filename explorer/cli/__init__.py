@@ -11,7 +11,7 @@ from explorer import __version__
 from explorer.cli.serve import serve
 from explorer.errors import ExplorerError
 
-COMMANDS = ("tokenize", "measure", "diff", "audit", "train")
+COMMANDS = ("tokenize", "measure", "chats", "diff", "audit", "train")
 """Each is the function of that name in the module of that name, imported when it is called."""
 
 

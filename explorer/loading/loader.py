@@ -93,7 +93,7 @@ def other_reading(tokenizer: Tokenizer) -> Tokenizer | None:
         return None
     files = formats.transformers.files_for_other_reading(tokenizer)
     name = f"transformers:{tokenizer.name}"
-    return _load_files(files, name, tokenizer.origin.source, {}, "transformers")
+    return _read(files, name, tokenizer.origin.source, {}, "transformers")
 
 
 def _load_named(
@@ -136,7 +136,8 @@ def _load_parts(parts: Sequence[Any], options: Mapping[str, Any]) -> Tokenizer:
     names = [part.name if isinstance(part, File) else os.fspath(part) for part in parts]
     kept = {file.name for file in files if not file.is_sidecar}
     main = next((name for name in names if Path(name).name in kept), names[0])
-    return _load_files(files, main, ", ".join(names), options)
+    read = _read if any(isinstance(part, File) for part in parts) else _load_files
+    return read(files, main, ", ".join(names), options)
 
 
 def _files_of(part: Part, *, everything: bool = False) -> list[File]:
@@ -167,7 +168,8 @@ def _load_aggregate(parts: Mapping[Any, Any], options: Mapping[str, Any]) -> Tok
     family = "canary" if SPECIAL_PART in models else "aggregate"
     name = "-".join([family, *(key for key in models if key != SPECIAL_PART)])
     files = [*models.values(), File(CONFIG, config)]
-    return _load_files(files, name, "models by language", options)
+    read = _load_files if all(isinstance(p, (str, os.PathLike)) for p in parts.values()) else _read
+    return read(files, name, "models by language", options)
 
 
 def _load_files(
@@ -178,8 +180,9 @@ def _load_files(
 
 
 def _read(
-    files: list[File], name: str, source: str, options: Mapping[str, Any], engine: str | None
+    files: list[File], name: str, source: str, options: Mapping[str, Any], engine: str | None = None
 ) -> Tokenizer:
+    """Past the cache, which uploads stay out of: their memory ends with their owner's."""
     if len(files) == 1 and zipped.is_zip(files[0]):
         files = zipped.members(files[0], everything=engine is not None)
     return formats.read(files, name, source, options, engine)

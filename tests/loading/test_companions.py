@@ -129,14 +129,15 @@ def auto(folder):
 @pytest.mark.filterwarnings("ignore:Recommended")
 @pytest.mark.parametrize("name", FOLDERS)
 def test_every_source_gives_transformers_ids(name, server, tmp_path):
-    server.folders["model"] = folder = written(tmp_path / "model", FOLDERS[name]())
+    repo = f"model{list(FOLDERS).index(name)}"
+    server.folders[repo] = folder = written(tmp_path / "model", FOLDERS[name]())
     (folder / "README.md").write_text("a b\nc d\n")
     theirs, files = auto(folder), {path.name: path.read_bytes() for path in folder.iterdir()}
     local = explorer.load(folder)
     local.save(tmp_path / "saved")
     routes = {
         "folder": local,
-        "Hub": explorer.load("fake/model"),
+        "Hub": explorer.load(f"fake/{repo}"),
         "zip": explorer.load(File("m.zip", zipped.packed({f"m/{n}": d for n, d in files.items()}))),
         "upload": explorer.load([File(*item) for item in files.items()]),
         "saved": explorer.load(tmp_path / "saved"),

@@ -140,11 +140,12 @@ def test_the_cache_follows_content_and_options(tmp_path):
     assert explorer.load(path).encode("ab") == [256]
 
 
-def test_the_cache_is_bounded():
-    first = explorer.load(File("first", ranks(SINGLE_BYTES)))
-    for number in range(limits.CACHED_TOKENIZERS):
-        explorer.load(File(f"other{number}", ranks(SINGLE_BYTES)))
-    assert explorer.load(File("first", ranks(SINGLE_BYTES))) is not first
+def test_the_cache_is_bounded_and_holds_no_upload(tmp_path):
+    paths = [tmp_path / str(number) for number in range(limits.CACHED_TOKENIZERS + 1)]
+    first, *_ = [path.write_bytes(ranks(SINGLE_BYTES)) and explorer.load(path) for path in paths]
+    assert explorer.load(paths[0]) is not first
+    upload = File("mine", ranks(SINGLE_BYTES))
+    assert explorer.load(upload) is not explorer.load(upload)
 
 
 def inline(case_id):

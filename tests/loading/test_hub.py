@@ -150,3 +150,9 @@ def test_a_repo_of_two_models_names_their_folders(server, tmp_path):
 def test_roles_of_a_python_class():
     tokenizer = explorer.load("facebook/wav2vec2-base-960h")
     assert (tokenizer.bos_id, tokenizer.eos_id, tokenizer.pad_id) == (1, 2, 0)
+
+
+def test_a_mirror_that_lists_no_sizes(server):
+    server.folders["mirror"] = GOLDEN / "canary"
+    assert explorer.load("fake/mirror/en").n_words == 256
+    assert explorer.load("fake/mirror/canary2_aggregate.nemo").n_words == 2080

@@ -42,6 +42,8 @@ class Cutter(ABC):
 
 def cutter_for(entries: Entries, name: str) -> Cutter:
     pre = entries.get("pre", str, "") or "default"
+    if (entries.model in ("llama", "gemma4") or pre == "gemma4") and _SPACE not in entries.ids:
+        raise entries.refusal(f"has no entry {_SPACE} for a space")
     if entries.model == "llama":
         return _Scored(entries)
     if entries.model == "gemma4" or (entries.model, pre) == ("gpt2", "gemma4"):

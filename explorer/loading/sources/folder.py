@@ -1,7 +1,7 @@
 """Files by name, wherever they are. Every source is one, so that all are read alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +10,7 @@ from explorer.errors import explained
 
 class Folder(ABC):
     name: str
-    sizes: dict[str, int]
+    sizes: Mapping[str, int]
     """In bytes, by path within the folder. It reaches at least one level down."""
     is_remote = False
 

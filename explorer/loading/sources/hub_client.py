@@ -6,7 +6,7 @@ minutes, and leave in its cache the half of a tokenizer that had arrived.
 
 import io
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -51,16 +51,15 @@ class HubFolder(Folder):
             info = huggingface_hub.model_info(
                 repo.id, revision=repo.revision, files_metadata=True, timeout=timeout
             )
-        sizes = {entry.rfilename: entry.size or 0 for entry in info.siblings or []}
+        sizes = {entry.rfilename: entry.size for entry in info.siblings or []}
         self.name, self.commit = str(repo), str(info.sha)
         self.file = posixpath.basename(repo.path) if repo.path in sizes else None
         self._repo, self._progress = repo, progress
         self._prefix = posixpath.join(posixpath.dirname(repo.path) if self.file else repo.path, "")
-        self.sizes = {
-            name.removeprefix(self._prefix): size
-            for name, size in sizes.items()
-            if name.startswith(self._prefix)
+        inside = {
+            n.removeprefix(self._prefix): sizes[n] for n in sizes if n.startswith(self._prefix)
         }
+        self.sizes = _Sizes(inside, self._measure)
         if repo.path and not self.sizes:
             raise ExplorerError(f"{repo.id} has no file or folder {repo.path}. Check the spelling.")
 
@@ -87,11 +86,13 @@ class HubFolder(Folder):
 
     @contextmanager
     def _response(self, name: str, headers: dict[str, str]) -> Iterator[Any]:
-        url = huggingface_hub.hf_hub_url(self._repo.id, self._prefix + name, revision=self.commit)
         with (
             refusals_explained(self._repo),
             huggingface_hub.get_session().stream(
-                "GET", url, headers=build_hf_headers() | headers, timeout=_SILENT_SECONDS
+                "GET",
+                self._url(name),
+                headers=build_hf_headers() | headers,
+                timeout=_SILENT_SECONDS,
             ) as response,
         ):
             hf_raise_for_status(response)
@@ -108,6 +109,18 @@ class HubFolder(Folder):
         if len(data) != size:
             raise cut_off(self._repo)
         return bytes(data)
+
+    def _measure(self, name: str) -> int:
+        if path := self._downloaded(name):
+            return path.stat().st_size
+        with refusals_explained(self._repo):
+            return (
+                huggingface_hub.get_hf_file_metadata(self._url(name), timeout=_SILENT_SECONDS).size
+                or 0
+            )
+
+    def _url(self, name: str) -> str:
+        return huggingface_hub.hf_hub_url(self._repo.id, self._prefix + name, revision=self.commit)
 
     def _downloaded(self, name: str) -> Path | None:
         return _in_cache(self._repo.id, self._prefix + name, self.commit)
@@ -126,6 +139,27 @@ def downloaded_elsewhere(repo: Repo) -> tuple[str, Path] | None:
 def _in_cache(repo_id: str, name: str, revision: str) -> Path | None:
     found = huggingface_hub.try_to_load_from_cache(repo_id, name, revision=revision)
     return Path(found) if isinstance(found, str) else None
+
+
+class _Sizes(Mapping[str, int]):
+    """Mirrors list no sizes, so each is then asked for when it is needed."""
+
+    def __init__(self, listed: dict[str, int | None], measure: Callable[[str], int]) -> None:
+        self._listed, self._measure = listed, measure
+
+    def __getitem__(self, name: str) -> int:
+        if (size := self._listed[name]) is None:
+            size = self._listed[name] = self._measure(name)
+        return size
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._listed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listed)
+
+    def __len__(self) -> int:
+        return len(self._listed)
 
 
 class _Ranges(io.RawIOBase):
