@@ -75,6 +75,9 @@ class PythonTokenizer(Tokenizer):
             )
             for i, t in sorted(library.added_tokens_decoder.items())
         ]
+        # A CTC tokenizer expects a model's output, and would make one letter of two alike.
+        is_ctc = hasattr(library, "word_delimiter_token")
+        self._as_written = {"group_tokens": False} if is_ctc else {}
         self._stored_frames = (self._frame_around([-1]), self._frame_around([-1], [-2]))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -100,7 +103,7 @@ class PythonTokenizer(Tokenizer):
         return place_by_search(ids, chunks, text, _SEARCH_REACH)
 
     def _decode(self, ids: list[int]) -> str:
-        return self._library.decode(ids, clean_up_tokenization_spaces=False)
+        return self._library.decode(ids, clean_up_tokenization_spaces=False, **self._as_written)
 
     def _list_ids(self) -> Sequence[int]:
         return sorted(set(self._library.get_vocab().values()))
@@ -111,7 +114,8 @@ class PythonTokenizer(Tokenizer):
 
     def _bytes_of(self, piece: str) -> bytes:
         # Between two letters, a piece shows the space that it stands for and loses its marks.
-        text = self._library.convert_tokens_to_string(["a", piece, "a"])[1:-1]
+        joined = self._library.convert_tokens_to_string(["a", piece, "a"], **self._as_written)
+        text = (joined["text"] if self._as_written else joined)[1:-1]
         if not text and len(piece) == 1 and ord(piece) < 256:
             return bytes([ord(piece)])
         return (text.rstrip(" ") or text).encode()

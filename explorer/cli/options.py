@@ -15,7 +15,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def tokenizers_option(*, required: bool = True) -> Decorator:
-    """`-t` and `--set`, passed as `specs`."""
+    """`-t` and `--load`, passed as `specs`."""
     tokenizer = click.option(
         "-t",
         "--tokenizer",
@@ -26,8 +26,8 @@ def tokenizers_option(*, required: bool = True) -> Decorator:
         help="A Hub id, an OpenAI encoding or model, a built-in name or a path. Repeat for more.",
     )
     setting = click.option(
-        "--set",
-        "settings",
+        "--load",
+        "load_options",
         metavar="[LABEL.]OPTION=VALUE",
         multiple=True,
         help="An option of loading, such as pattern=o200k. With several tokenizers, say whose.",
@@ -35,8 +35,8 @@ def tokenizers_option(*, required: bool = True) -> Decorator:
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(command)
-        def with_specs(specs: Sequence[str], settings: Sequence[str], **others: Any) -> Any:
-            return command(specs=_specs(specs, settings), **others)
+        def with_specs(specs: Sequence[str], load_options: Sequence[str], **others: Any) -> Any:
+            return command(specs=_specs(specs, load_options), **others)
 
         return tokenizer(setting(with_specs))
 
@@ -54,7 +54,7 @@ def _specs(given: Sequence[str], settings: Sequence[str]) -> tuple[Spec, ...]:
         whose = whose or (names[0] if len(names) == 1 else "")
         if not equals or whose not in names:
             raise click.UsageError(
-                f"Write --set as LABEL.OPTION=VALUE, with LABEL one of: {', '.join(names)}."
+                f"Write --load as LABEL.OPTION=VALUE, with LABEL one of: {', '.join(names)}."
             )
         options.setdefault(whose, {})[option.replace("-", "_")] = _value(value)
 

@@ -11,7 +11,7 @@ def run(*arguments):
 
 
 def test_a_label_and_options_for_each_tokenizer():
-    specs = ["-t", "English=demo-canary", "-t", "German=demo-canary", "--set", "German.lang=de"]
+    specs = ["-t", "English=demo-canary", "-t", "German=demo-canary", "--load", "German.lang=de"]
     rows = json.loads(run("Hallo", *specs).stdout)
     ids = {
         name: [r["id"] for r in rows if r["tokenizer"] == name] for name in ("English", "German")
@@ -20,7 +20,7 @@ def test_a_label_and_options_for_each_tokenizer():
 
 
 def test_a_lone_tokenizer_needs_no_label_and_values_may_be_json():
-    result = run("<a>", "-t", "demo-tiktoken", "--set", 'special-tokens=["<a>"]')
+    result = run("<a>", "-t", "demo-tiktoken", "--load", 'special-tokens=["<a>"]')
     assert [row["kind"] for row in json.loads(result.stdout)] == ["special"]
 
 
@@ -28,5 +28,5 @@ def test_a_lone_tokenizer_needs_no_label_and_values_may_be_json():
     ("setting", "message"), [("lang=de", "LABEL one of: bytes, b"), ("b.lang=de", "no option lang")]
 )
 def test_a_setting_that_fits_no_tokenizer(setting, message):
-    result = run("a", "-t", "bytes", "-t", "b=bytes", "--set", setting)
+    result = run("a", "-t", "bytes", "-t", "b=bytes", "--load", setting)
     assert (result.exit_code, message in result.stderr) == (2, True)

@@ -1,4 +1,4 @@
-import huggingface_hub
+import huggingface_hub.hf_api  # noqa: F401 - Its import fixes the default address.
 import pytest
 from huggingface_hub import constants
 
@@ -15,7 +15,6 @@ def server(monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(huggingface_hub, "model_info", huggingface_hub.HfApi(server.url).model_info)
     yield server
     server.shutdown()
     server.server_close()

@@ -150,6 +150,8 @@ def test_a_repo_of_two_models_names_their_folders(server, tmp_path):
 def test_roles_of_a_python_class():
     tokenizer = explorer.load("facebook/wav2vec2-base-960h")
     assert (tokenizer.bos_id, tokenizer.eos_id, tokenizer.pad_id) == (1, 2, 0)
+    cut = tokenizer.tokenize("HELLO A")
+    assert (cut.substrings, tokenizer.decode(cut.ids)) == (list("HELLO A"), "HELLO A")
 
 
 def test_a_mirror_that_lists_no_sizes(server):

@@ -48,7 +48,7 @@ class HubFolder(Folder):
     ) -> None:
         timeout = HURRIED_SECONDS if hurried else _PATIENT_SECONDS
         with refusals_explained(repo):
-            info = huggingface_hub.model_info(
+            info = huggingface_hub.HfApi().model_info(
                 repo.id, revision=repo.revision, files_metadata=True, timeout=timeout
             )
         sizes = {entry.rfilename: entry.size for entry in info.siblings or []}
