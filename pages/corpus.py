@@ -9,7 +9,6 @@ page = Page("corpus", "Corpus", "Find which tokenizer suits your text, and by ho
 tokenizers = selection.require_tokenizers()
 picked = pick_corpus("corpus")
 report = running.measured(picked, tokenizers) if picked else None
-if report:
-    report = results.draw(report)
+python = results.draw(picked, report) if picked and report else results.python(picked)
 
-page.python(lambda: results.python(picked, report))
+page.python(lambda: python)

@@ -1,19 +1,21 @@
 """`tokenizer-explorer measure`."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from explorer.cli import options, output
 from explorer.cli.reading import corpus_from, reading_options
+from explorer.cli.results import Wanted, result_options
 from explorer.corpus.settings import Settings
 
 
 @click.command(short_help="Rank tokenizers on a corpus.")
 @click.argument("paths", nargs=-1)
 @options.tokenizers_option()
-@options.format_option("parquet", "markdown", "latex")
+@result_options
 @reading_options
 @click.option("--base", metavar="GROUP", help="What premiums are relative to.  [default: English]")
 @click.option(
@@ -37,7 +39,11 @@ from explorer.corpus.settings import Settings
     "--scheduler", metavar="ADDRESS", help="Share the files among a Dask cluster's workers."
 )
 def measure(
-    paths: tuple[str, ...], specs: tuple[str, ...], style: str, scheduler: str | None, **given: Any
+    paths: tuple[str, ...],
+    specs: tuple[str, ...],
+    wanted: Wanted,
+    scheduler: str | None,
+    **given: Any,
 ) -> None:
     """Measure tokenizers on files, folders or standard input.
 
@@ -50,23 +56,31 @@ def measure(
     tokenizer-explorer measure chats.jsonl.gz --field 'turns[].text' --group-by lang -t gpt2
     """
     from explorer.corpus import measuring
+    from explorer.corpus.measures import check_measure
     from explorer.corpus.tallying import sharding
     from explorer.loading import load_all
     from explorer.views import report as views
-    from explorer.views import report_files
 
+    for name in wanted.measures:
+        check_measure(name)
     tokenizers = load_all(specs)
     reading = {key: given.pop(key) for key in ("unit", "field", "group_by", "read_as", "quotes")}
     corpus = corpus_from(paths, parallel=given["parallel"], **reading)
     with sharding.dask_client(scheduler) if scheduler else nullcontext() as executor:
         report = measuring.measure(corpus, tokenizers, executor=executor, **given)
-    if style == "table":
-        groups = views.by_group(report, (*views.MAIN, "length_p50", "over_context"))
-        output.say(views.verdict(report) + "\n")
-        for frame in views.ranking(report), groups:
-            output.write(frame, style)
-            output.say("")
-        output.say("\n".join([*views.remarks(report), views.engines(report)]))
-    else:
-        click.echo(report_files.FORMATS[style][2](report), nl=style == "json")
-    options.fail_if_any(report.failures.values())
+
+    def ranking() -> None:
+        output.write(views.ranking(report), "table")
+        output.say("")
+
+    measure = wanted.first_measure
+
+    def chart() -> Any:
+        from explorer.views import corpus as charts
+
+        is_by_group = measure or len(report.groups) > 1
+        return charts.heat_map(report, measure) if is_by_group else charts.ranking_chart(report)
+
+    if wanted.style == "table" and not wanted.measures and wanted.layout != "wide":
+        wanted = replace(wanted, measures=[*views.MAIN, "length_p50", "over_context"])
+    wanted.write(report, chart, ranking)

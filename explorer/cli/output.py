@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # A terminal would act on these instead of showing them.
 _CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
-_FIGURE = regex.compile(r"[-+\d.,%×–\[\] ]*")
+_FIGURE = regex.compile(r"[-+\d.,%×–*†\[\] ]*")
 
 
 def write(frame: pd.DataFrame, style: str, *, exact: tuple[str, ...] = ()) -> None:

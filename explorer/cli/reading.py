@@ -21,7 +21,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--unit",
             type=click.Choice(UNITS),
             help="What a document of a text file is.  "
-            "[default: line for several files of as many lines, else file]",
+            "[default: line for several files that run line for line, else file]",
         ),
         click.option(
             "--field",
@@ -33,7 +33,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--group-by",
             metavar="NAME",
-            help="'file', 'all' or a column.  [default: file for files of as many lines, else all]",
+            help="'file', 'all' or a column.  [default: file for files that run line for line, else all]",
         ),
         click.option(
             "--read-as",
@@ -52,7 +52,11 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def corpus_from(paths: Sequence[str], **reading: Any) -> Corpus:
-    """The corpus at some paths. `-`, or no path, is standard input; `NAME=PATH` names a group."""
+    return open_corpus(source_from(paths), **reading)
+
+
+def source_from(paths: Sequence[str]) -> Any:
+    """The files at some paths. `-`, or no path, is standard input; `NAME=PATH` names a group."""
     if sys.stdin is None and (not paths or "-" in paths):
         raise click.UsageError("Standard input is closed. Name some files or folders.")
     if not paths and sys.stdin.isatty():
@@ -63,10 +67,10 @@ def corpus_from(paths: Sequence[str], **reading: Any) -> Corpus:
         named = equals and name and "/" not in name and not Path(path).exists()
         groups.setdefault(name if named else "", []).append(_file(rest if named else path))
     if list(groups) == [""]:
-        return open_corpus(groups[""], **reading)
+        return groups[""]
     if "" in groups:
         raise click.UsageError("Write every path as NAME=PATH, or none.")
-    return open_corpus(groups, **reading)
+    return groups
 
 
 def _file(path: str) -> Path | CorpusFile:

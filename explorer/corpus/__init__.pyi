@@ -1,3 +1,5 @@
+from .boundaries.scoring import score_boundaries as score_boundaries
+from .changing.counting import robustness as robustness
 from .measuring import measure as measure
 from .reading.files import Upload as Upload
 from .reading.options import Reading as Reading
@@ -5,4 +7,5 @@ from .reading.records import Record as Record
 from .reading.sources import Corpus as Corpus
 from .reading.sources import documents as documents
 from .reading.sources import open_corpus as open_corpus
+from .samples import boundary_sample as boundary_sample
 from .samples import sample as sample

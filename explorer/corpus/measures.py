@@ -44,7 +44,6 @@ class Entries:
     splitting: Ints
     """Those that begin a character and do not finish it: each use is one split character."""
     folds_lines: bool
-    """Whether a line end and an indent get the ids of one space."""
 
     @classmethod
     def seen(cls, tokenizer: Tokenizer, ids: Ints) -> "Entries":
@@ -52,10 +51,15 @@ class Entries:
         partial = [token for token in tokens if token.kind == "byte" and not is_utf8(token.bytes)]
         splitting = [token.id for token in partial if _ENDS_INSIDE_A_CHARACTER.search(token.bytes)]
         ids = np.array([token.id for token in partial], int)
-        folds_lines = False
-        with suppress(ExplorerError):
-            folds_lines = tokenizer.encode("a\n  a") == tokenizer.encode("a a")
-        return cls(len(tokenizer.vocabulary), ids, np.array(splitting, int), folds_lines)
+        size = len(tokenizer.vocabulary)
+        return cls(size, ids, np.array(splitting, int), folds_lines(tokenizer))
+
+
+def folds_lines(tokenizer: Tokenizer) -> bool:
+    """Whether a line end and an indent get the ids of one space."""
+    with suppress(ExplorerError):
+        return tokenizer.encode("a\n  a") == tokenizer.encode("a a")
+    return False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,8 @@
 """`measure`."""
 
-import os
 import pickle
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO, Any
@@ -12,6 +10,7 @@ from typing import IO, Any
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
+from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Numbered, Run, numbered
 from explorer.corpus.tallying.sampled import tally_sample
@@ -113,15 +112,11 @@ def _tally_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
 
     def tally(tokenizer: Tokenizer) -> None:
         own = tallies.tokens[tokenizer.name]
-        try:
-            for group, texts in samples.items():
-                sampled = tally_sample(tokenizer, texts, at_words=tallies.text[group].has_words)
-                own[group] = replace(own[group], sampled=sampled)
-        except ExplorerError as error:
-            tallies.failures[tokenizer.name] = str(error)
+        for group, texts in samples.items():
+            sampled = tally_sample(tokenizer, texts, at_words=tallies.text[group].has_words)
+            own[group] = replace(own[group], sampled=sampled)
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(tally, [each for each in tokenizers if each.name not in tallies.failures]))
+    for_each(tokenizers, tally, tallies.failures)
 
 
 class _Replay:

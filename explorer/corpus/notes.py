@@ -54,29 +54,34 @@ def origins(tokenizers: Sequence[Tokenizer], *libraries: str) -> dict[str, Any]:
 
 def notes(corpus: dict[str, Any], names: list[str], translations: Translations) -> Iterator[str]:
     tallies = translations.tallies
-    yield from on_reading(corpus, tallies)
+    yield from on_reading(corpus, list(tallies.text), tallies.blanks, tallies.lacking)
     yield from _on_premiums(corpus, translations)
     yield from _on_samples(tallies, names)
 
 
-def on_reading(corpus: dict[str, Any], tallies: Tallies) -> Iterator[str]:
+def on_reading(
+    corpus: dict[str, Any], groups: list[str], blanks: int, lacking: list[str]
+) -> Iterator[str]:
     kinds = {"text": _UNITS[corpus["unit"]], "items": "one of the texts given"}
     units = dict.fromkeys(
         kinds.get(kind, f"a value of {corpus['field']!r}") for kind in corpus["formats"]
     )
     yield f"A document is {', or '.join(units)}. Special tokens' names count as text."
-    if tallies.blanks:
-        yield f"Blank lines, empty values, titles and totals left out: {tallies.blanks:,}."
-    if tallies.lacking:
-        places = listed(tallies.lacking, 3, "; ")
+    if blanks:
+        yield f"Blank lines, empty values, titles and totals left out: {blanks:,}."
+    if lacking:
+        places = listed(lacking, 3, "; ")
         yield f"Left out for having no field {corpus['field']!r}: {places}."
-    if corpus["left_out"]:
-        yield f"Left out as hidden or not data: {listed(corpus['left_out'])}."
-    if empty := [group for group in corpus["groups"] if group not in tallies.text]:
+    yield from on_left_out(corpus["left_out"])
+    if empty := [group for group in corpus["groups"] if group not in groups]:
         yield f"Left out for having no documents: {listed(empty)}."
-    spellings = Counter(map(_bare, tallies.text))
-    if alike := [group for group in tallies.text if spellings[_bare(group)] > 1]:
+    spellings = Counter(map(_bare, groups))
+    if alike := [group for group in groups if spellings[_bare(group)] > 1]:
         yield f"Kept apart, though their names differ only in case or form: {listed(alike)}."
+
+
+def on_left_out(names: Sequence[str]) -> list[str]:
+    return [f"Left out as hidden or not data: {listed(names)}."] if names else []
 
 
 def _on_samples(tallies: Tallies, names: list[str]) -> Iterator[str]:

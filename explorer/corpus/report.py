@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from explorer.core.display import Drawable
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import evidence, notes
-from explorer.corpus.measures import Cell, Entries, measures, with_interval
+from explorer.corpus.measures import MEASURES, Cell, Entries, Measure, measures, with_interval
 from explorer.corpus.ranking import Ranking
-from explorer.corpus.reading.sources import Corpus
-from explorer.corpus.settings import Settings, check_group
+from explorer.corpus.reading.sources import Corpus, Documents
+from explorer.corpus.results import Results, frame_of
+from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import RESAMPLES
 from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import Counts
@@ -27,14 +27,13 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report(Drawable):
+class Report(Results):
     """Tallies, and the measures that follow from them. Where a group can be named, None is all."""
 
     drawn_by = "report"
 
     tallies: Tallies
     selected: list[Tokenizer]
-    """With those that failed, so that the others keep their places and colours."""
     entries: dict[str, Entries]
     corpus: dict[str, Any]
     settings: Settings
@@ -65,12 +64,20 @@ class Report(Drawable):
         return replace(self, settings=settings)
 
     @property
-    def tokenizers(self) -> list[Tokenizer]:
-        return [each for each in self.selected if each.name in self.entries]
+    def measures(self) -> Mapping[str, Measure]:
+        return MEASURES
 
     @property
-    def names(self) -> list[str]:
-        return [tokenizer.name for tokenizer in self.tokenizers]
+    def meanings(self) -> Mapping[str, str]:
+        return {
+            "premium": f"Tokens needed, as a multiple of those for {self.base}",
+            "over_context": f"Documents of over {self.settings.context:,} tokens",
+        }
+
+    @property
+    def main_measures(self) -> Sequence[str]:
+        premium = ["premium"] if self.parallel_groups else []
+        return [*premium, "bytes_per_token", "tokens", "fertility", "lost"]
 
     @property
     def groups(self) -> list[str]:
@@ -82,7 +89,6 @@ class Report(Drawable):
 
     @property
     def failures(self) -> dict[str, str]:
-        """The tokenizers that could not be measured, and why."""
         return dict(self.tallies.failures)
 
     @property
@@ -93,7 +99,6 @@ class Report(Drawable):
 
     @property
     def notes(self) -> list[str]:
-        """What a document is, what was left out and what was sampled."""
         return list(notes.notes(self.corpus, self.names, self._translations))
 
     def provenance(self) -> dict[str, Any]:
@@ -113,9 +118,19 @@ class Report(Drawable):
         """The base and its translations, or nothing if it has none."""
         return self._translations.groups
 
+    @property
+    def size(self) -> int:
+        """The bytes of text that were measured."""
+        return sum(int(text.bytes.sum()) for text in self.tallies.text.values())
+
+    def sample(self, size: int) -> dict[str, list[str]]:
+        """Seeded passages of each group, of about this many bytes in all, as a corpus."""
+        share = max(size // len(self.groups), 1)
+        return {g: Documents(text.passages(share)) for g, text in self.tallies.text.items()}
+
     def to_frame(self) -> pd.DataFrame:
         """A row a tokenizer and group. `x_low` and `x_high` are the 95% interval of `x`."""
-        return _frame(self._rows)
+        return frame_of(self._rows)
 
     def ranking(self, group: str | None = None) -> pd.DataFrame:
         """A row a tokenizer, fewest tokens first. One that loses text has no `rank`."""
@@ -123,7 +138,7 @@ class Report(Drawable):
             row | with_interval("gini", self._translations.gini(row["tokenizer"]))
             for row in self._ranking(group).rows
         ]
-        return _frame(rows).astype({"rank": "Int64"})
+        return frame_of(rows).astype({"rank": "Int64"})
 
     def verdict(self, group: str | None = None, labels: Mapping[str, str] | None = None) -> str:
         """Whether the best two really differ, what decides it, and whose count is flattered."""
@@ -143,18 +158,18 @@ class Report(Drawable):
     def worst_documents(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
         """Those with the most tokens for their size."""
         rows = evidence.documents(*self._about(tokenizer, group), "worst")
-        return _frame(rows, evidence.DOCUMENT_COLUMNS)
+        return frame_of(rows, evidence.DOCUMENT_COLUMNS)
 
     def longest_documents(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
         rows = evidence.documents(*self._about(tokenizer, group), "longest")
-        return _frame(rows, evidence.DOCUMENT_COLUMNS)
+        return frame_of(rows, evidence.DOCUMENT_COLUMNS)
 
     def fragmented_words(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
-        return _frame(evidence.words(*self._about(tokenizer, group)), evidence.WORD_COLUMNS)
+        return frame_of(evidence.words(*self._about(tokenizer, group)), evidence.WORD_COLUMNS)
 
     def lost_characters(self, tokenizer: str, group: str | None = None) -> pd.DataFrame:
         rows = evidence.characters(*self._about(tokenizer, group))
-        return _frame(rows, evidence.CHARACTER_COLUMNS)
+        return frame_of(rows, evidence.CHARACTER_COLUMNS)
 
     def commonest_tokens(
         self, tokenizer: str, group: str | None = None, limit: int | None = 100
@@ -162,7 +177,7 @@ class Report(Drawable):
         found = dict(islice(evidence.commonest(self.id_counts(tokenizer, group)), limit))
         tokens = self.tokenizers[self.names.index(tokenizer)].vocabulary.lookup(list(found))
         rows = ((t.id, t.piece, t.bytes, found[t.id]) for t in tokens)
-        return _frame(rows, ["id", "piece", "bytes", "count"])
+        return frame_of(rows, ["id", "piece", "bytes", "count"])
 
     def id_counts(self, tokenizer: str, group: str | None = None) -> Counts:
         return evidence.total(*self._about(tokenizer, group), "ids")
@@ -172,12 +187,7 @@ class Report(Drawable):
         return evidence.total(*self._about(tokenizer, group), "lengths")
 
     def _about(self, tokenizer: str, group: str | None) -> tuple[Tallies, str, list[str]]:
-        if tokenizer not in self.names:
-            raise ExplorerError(f"{tokenizer!r} was not measured. Use one of: {self.names}.")
-        return self.tallies, tokenizer, self._chosen(group)
-
-    def _chosen(self, group: str | None) -> list[str]:
-        return self.groups if group is None else [check_group(group, self.groups)]
+        return self.tallies, self._check_name(tokenizer), self._chosen(group)
 
     def _ranking(self, group: str | None) -> Ranking:
         groups = self._chosen(group)
@@ -199,9 +209,3 @@ class Report(Drawable):
         text, own = self.tallies.text[group], self.tallies.tokens[name][group]
         premium = self._translations.premium(name, group)
         return Cell(text, own, self.entries[name], self.settings, premium)
-
-
-def _frame(rows: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:
-    import pandas as pd
-
-    return pd.DataFrame(list(rows), columns=columns)

@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 
 from explorer.corpus.measures import MEASURES, Measure, check_measure
+from explorer.corpus.reading.sources import ALL
 from explorer.corpus.report import Report
-from explorer.views.numbers import LOSSY_MARK, number, with_interval
+from explorer.corpus.results import Results
+from explorer.errors import ExplorerError
+from explorer.views.numbers import LOSSY_MARK, LOSSY_NOTE, number, with_interval
 from explorer.views.palette import GREY, INK, PICK, colors, short_labels
+from explorer.views.printed import labelled, meaning
 
 HEAT_MAP_GROUPS = 250
 
 _CURVE_POINTS = 200
+_NARROW = "containerSize()[0] < 520"
+"""On a phone. In a file there is no container, and this is false."""
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [14, 4], [2, 6]]
 _HEAT = "#e2622b"  # One hue, so that it reads by strength alone.
 
@@ -33,6 +39,7 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
         }
     )
     data["label"] = data["label"].where(ranked, "Not ranked: loses text")
+    data["brief"] = [f"{value:.2f}" if value > 0 else "Loses text" for value in data["value"]]
     data["end"] = data[["value", "high"]].max(axis=1).fillna(0)
     scale = alt.Scale(domain=[0, (data["end"].max() or 1) * 1.35], nice=False)
     order = alt.Scale(domain=list(data["tokenizer"]))
@@ -46,50 +53,70 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
         x=x, color=_color(report).legend(None)
     )
     whiskers = base.mark_rule(color=GREY, strokeWidth=2).encode(x="low:Q", x2="high:Q")
-    labels = base.mark_text(align="left", dx=8, color=INK, fontSize=13).encode(
-        x="end:Q", text="label:N"
-    )
-    return (bars + whiskers + labels).properties(height=alt.Step(30), width="container")
+    text = alt.ExprRef(f"{_NARROW} ? datum.brief : datum.label")
+    labels = base.mark_text(align="left", dx=8, color=INK, fontSize=13, text=text).encode(x="end:Q")
+    chart = bars + whiskers + labels
+    return chart.properties(height=alt.Step(30), width="container", **_titled(scope(report, group)))
 
 
-def default_measure(report: Report) -> str:
-    return "premium" if report.parallel_groups else "bytes_per_token"
+def default_measure(results: Results) -> str:
+    return results.main_measures[0]
 
 
-def heat_map(report: Report, measure: str | None = None) -> Any:
-    """Groups by tokenizers. Where text is lost, a cell is grey and says how much.
+def scope(results: Results, group: str | None) -> str | None:
+    """Which group a chart shows, unless the corpus has none."""
+    if group is None and len(results.groups) > 1:
+        return f"All {len(results.groups):,} groups"
+    name = group or results.groups[0]
+    return None if results.groups == [ALL] else f"Group: {name}"
 
-    A click sets a `tokenizer` and a `group`.
-    """
-    measure = check_measure(measure or default_measure(report))
-    about = MEASURES[measure]
-    frame = report.to_frame()
-    groups = list(frame.dropna(subset=measure)["group"].unique()[:HEAT_MAP_GROUPS])
-    frame = frame[frame["group"].isin(groups)]
+
+def heat_map(report: Results, measure: str | None = None) -> Any:
+    """Groups by tokenizers. A click sets a `tokenizer` and a `group`."""
+    measure = check_measure(measure or default_measure(report), report.measures)
+    if len(report.keys) > 1:
+        raise ExplorerError("These results have a row for each change. Use charts.changes.")
+    return cell_chart(report, report.to_frame(), "group", measure)
+
+
+def cell_chart(
+    results: Results, frame: pd.DataFrame, down: str, measure: str, of: str | None = None
+) -> Any:
+    """A shaded cell for each row of a frame. Where text is lost, it is grey and says how much."""
+    about, frame = results.measures[measure], labelled(results, frame)
+    groups = list(frame.dropna(subset=measure)[down].unique()[:HEAT_MAP_GROUPS])
+    frame = frame[frame[down].isin(groups)]
     misleading = frame["lossy"] & (not about.counts_loss)
-    rows, labels = frame.to_dict("records"), short_labels(report.names)
-    lost = [number(MEASURES["lost"].style, row["lost"]) for row in rows]
+    rows, labels = frame.to_dict("records"), short_labels(results.names)
     data = pd.DataFrame(
         {
-            "tokenizer": frame["tokenizer"].map(labels),
-            "group": frame["group"],
+            "tokenizer": frame["tokenizer"],
+            down: frame[down],
             "shade": _badness(frame[measure].mask(misleading), about),
-            "text": [number(about.style, row[measure]) for row in rows],
+            "text": [
+                _loss(row) if misleads else number(about.style, row[measure])
+                for row, misleads in zip(rows, misleading, strict=True)
+            ],
             "value": [with_interval(measure, about.style, row) for row in rows],
-            "lost": lost,
         }
     )
-    data["text"] = data["text"].mask(
-        misleading, [f"{LOSSY_MARK} {r['lost']:.0%} lost" for r in rows]
-    )
-    crowded = len(labels) > 4
+    if "lost" in frame:
+        data["lost"] = [number(MEASURES["lost"].style, row["lost"]) for row in rows]
+    cell_width = f"(width / {len(labels)})"
+    longest = max(map(len, labels.values()))
+    slanted = f"{cell_width} < {min(6.5 * longest, 170)}"
     top = alt.Axis(
-        orient="top", labelAngle=-30 if crowded else 0, labelLimit=170, labelOverlap=False
+        orient="top",
+        labelAngle=alt.ExprRef(f"{_NARROW} ? -90 : {slanted} ? -30 : 0"),
+        labelAlign=alt.ExprRef(f"{_NARROW} || {slanted} ? 'left' : 'center'"),
+        labelBaseline=alt.ExprRef(f"{_NARROW} ? 'middle' : 'bottom'"),
+        labelLimit=170,
+        labelOverlap=False,
     )
     base = alt.Chart(data).encode(
         x=alt.X("tokenizer:N", title=None, sort=list(labels.values()), axis=top),
-        y=alt.Y("group:N", title=None, sort=groups, axis=_names_axis()),
-        tooltip=["tokenizer", "group", alt.Tooltip("value", title=about.heading), "lost"],
+        y=alt.Y(f"{down}:N", title=None, sort=groups, axis=_names_axis()),
+        tooltip=["tokenizer", down, alt.Tooltip("value", title=about.heading), *data.columns[5:]],
     )
     shaded = alt.when(alt.datum.shade >= 0)
     strength = alt.FillOpacity(
@@ -101,25 +128,37 @@ def heat_map(report: Report, measure: str | None = None) -> Any:
         color=shaded.then(alt.value(_HEAT)).otherwise(alt.value(GREY)),
         fillOpacity=shaded.then(strength).otherwise(alt.value(0.3)),
     )
-    pick = alt.selection_point(PICK, fields=["tokenizer", "group"], toggle=False)
-    texts = base.mark_text(fontSize=11 if crowded else 13, color=INK).encode(text="text:N")
-    meaning = about.heading
-    if measure == "premium":
-        meaning = f"Tokens needed, as a multiple of those for {report.base}"
-    title = alt.Title(
-        f"{meaning}. A stronger shade is worse.",
-        anchor="start",
-        fontSize=13,
+    pick = alt.selection_point(PICK, fields=["tokenizer", down], toggle=False)
+    texts = base.mark_text(
         color=INK,
-        fontWeight="normal",
+        fontSize=alt.ExprRef(f"clamp({cell_width} / 5, 8, 13)"),
+        text=alt.ExprRef(f"{cell_width} < 75 ? replace(datum.text, ' lost', '') : datum.text"),
     )
+    stronger = "worse" if about.best else "more"
+    key = [f"A stronger shade is {stronger}.", *([LOSSY_NOTE] if misleading.any() else [])]
+    title = ". ".join(filter(None, [meaning(results, measure), of]))
     chart = cells.add_params(pick) + texts
-    return chart.properties(height=alt.Step(27), width="container", title=title)
+    return chart.properties(height=alt.Step(27), width="container", **_titled(title, " ".join(key)))
+
+
+def _loss(row: dict[Any, Any]) -> str:
+    return f"{LOSSY_MARK} {max(row['lost'], row.get('lost_before', 0)):.0%} lost"
+
+
+def _titled(text: str | None, subtitle: Any = alt.Undefined) -> dict[str, Any]:
+    if not text:
+        return {}
+    style: dict[str, Any] = {"fontSize": 13, "fontWeight": "normal", "subtitleFontSize": 11}
+    style["limit"] = alt.ExprRef("(containerSize()[0] || 1000) - 10")
+    title = alt.Title(
+        text, subtitle=subtitle, anchor="start", color=INK, subtitleColor=GREY, **style
+    )
+    return {"title": title}
 
 
 def _badness(values: pd.Series, measure: Measure) -> pd.Series:
-    """From 0 to 1, and -1 for no value. Ratios go by their logarithm."""
-    scaled = values if measure.style.endswith("%") else np.log(values.where(values > 0))
+    """From 0 to 1, and -1 for no value. Counts and multiples go by their logarithm."""
+    scaled = np.log(values) if values.min() > 0 and values.max() > 1 else values
     scaled = -scaled if measure.best == "most" else scaled
     return ((scaled - scaled.min()) / ((scaled.max() - scaled.min()) or 1)).fillna(-1)
 
@@ -148,7 +187,9 @@ def lengths_chart(report: Report, group: str | None = None) -> Any:
     label = limit.mark_text(align="right", dx=-6, dy=-8, y="height", color=INK).encode(
         x=x, text="text"
     )
-    return (lines + rule + label).properties(height=_height(report), width="container")
+    return (lines + rule + label).properties(
+        height=_height(report), width="container", **_titled(scope(report, group))
+    )
 
 
 def rank_frequency_chart(report: Report, group: str | None = None) -> Any:
@@ -166,7 +207,7 @@ def rank_frequency_chart(report: Report, group: str | None = None) -> Any:
             y=alt.Y("count:Q", title="Times used", scale=log),
             tooltip=["tokenizer", "rank", "count"],
         )
-        .properties(height=_height(report), width="container")
+        .properties(height=_height(report), width="container", **_titled(scope(report, group)))
     )
 
 
@@ -206,7 +247,7 @@ def _color(report: Report) -> Any:
 
 def _names_axis() -> alt.Axis:
     return alt.Axis(
-        labelLimit=200,
+        labelLimit=alt.ExprRef(f"{_NARROW} ? 100 : 200"),
         labelOverlap=False,
         ticks=False,
         domain=False,

@@ -1,5 +1,6 @@
 """Charts as files, drawn without a browser or a network."""
 
+from pathlib import Path
 from typing import Any
 
 import altair as alt
@@ -21,3 +22,14 @@ def to_png(chart: Any) -> bytes:
     return vl_convert.vegalite_to_png(
         sized(chart).to_dict(validate=False), scale=3, allowed_base_urls=[]
     )
+
+
+def to_pdf(chart: Any) -> bytes:
+    """With its text as text, and its fonts inside."""
+    return vl_convert.vegalite_to_pdf(sized(chart).to_dict(validate=False), allowed_base_urls=[])
+
+
+def save(chart: Any, path: Path) -> None:
+    """As the name's ending says: `.pdf`, `.png` or `.svg`."""
+    write = {".pdf": to_pdf, ".png": to_png}.get(path.suffix.lower())
+    path.write_bytes(write(chart) if write else to_svg(chart).encode())

@@ -1,6 +1,5 @@
 """A report as tables for people to read."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,13 +7,17 @@ import pandas as pd
 from explorer.corpus.measures import MEASURES
 from explorer.corpus.ranking import OVERALL
 from explorer.corpus.report import Report
-from explorer.views.numbers import INTERVAL as INTERVAL
-from explorer.views.numbers import LOSSY_MARK, LOSSY_NOTE, columns
+from explorer.corpus.results import Results
+from explorer.views.numbers import LOSSY_NOTE, columns
 from explorer.views.palette import short_labels
+from explorer.views.printed import INTERVAL_NOTE
 
 MAIN = ("tokens", "bytes_per_token", "premium", "fertility", "lost")
-STYLES = {each.heading: each.style for each in (MEASURES | OVERALL).values()}
-"""By heading."""
+RANKING_NOTES = {
+    "Wins": "Wins are the groups in which it needs the fewest.",
+    "Mean of groups": "The mean of groups is geometric, of its tokens over the winner's.",
+    "Gini": "Gini is 0 if all translations cost the same.",
+}
 
 
 def parts(report: Report) -> list[Any]:
@@ -25,7 +28,7 @@ def parts(report: Report) -> list[Any]:
     return [verdict(report), *failures, ranking(report), *by_group, "\n".join(report.notes)]
 
 
-def verdict(report: Report, group: str | None = None) -> str:
+def verdict(report: Results, group: str | None = None) -> str:
     return report.verdict(group, short_labels(report.names))
 
 
@@ -35,10 +38,12 @@ def engines(report: Report) -> str:
     return f"Engines: {', '.join(used)}."
 
 
-def remarks(report: Report) -> list[str]:
+def remarks(results: Results) -> list[str]:
     """What goes under the tables."""
-    lossy = [LOSSY_NOTE] if report.to_frame()["lossy"].any() else []
-    return ["Brackets hold 95% intervals, by bootstrap over documents.", *lossy, *report.notes]
+    frame = results.to_frame()
+    lossy = [LOSSY_NOTE] if "lossy" in frame and frame["lossy"].any() else []
+    made_by = [engines(results)] if isinstance(results, Report) else []
+    return [INTERVAL_NOTE, *lossy, *results.notes, *made_by]
 
 
 def ranking(report: Report, group: str | None = None, *, numeric: bool = False) -> pd.DataFrame:
@@ -54,16 +59,3 @@ def ranking(report: Report, group: str | None = None, *, numeric: bool = False) 
             **columns(frame, wanted, MEASURES | OVERALL, numeric=numeric),
         }
     )
-
-
-def by_group(
-    report: Report, measures: Sequence[str] = MAIN, *, numeric: bool = False
-) -> pd.DataFrame:
-    """A row a group and tokenizer, without the measures that have no data."""
-    frame = report.to_frame()
-    order = frame["group"].map(report.groups.index)
-    frame = frame.loc[order.sort_values(kind="stable").index].reset_index(drop=True)
-    marks = frame["lossy"].map({True: f" {LOSSY_MARK}", False: ""})
-    names = frame["tokenizer"].map(short_labels(report.names)) + marks
-    figures = columns(frame, measures, MEASURES, numeric=numeric)
-    return pd.DataFrame({"Group": frame["group"], "Tokenizer": names, **figures})

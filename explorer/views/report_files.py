@@ -1,67 +1,71 @@
-"""A report as files. Each says which tokenizers, libraries and settings produced it."""
+"""Results as files. Each says which tokenizers, libraries and settings produced it.
+
+They take what `measure`, `score_boundaries` or `robustness` gives. `measures` and `group` choose
+a part of it.
+"""
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from explorer.corpus.report import Report
+from explorer.corpus.results import Results
+from explorer.views import latex, printed, tables
 from explorer.views import report as shown
-from explorer.views import tables
+from explorer.views.printed import Cell, Table
 
-_LATEX = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
-    **{"×": r"$\times$", "†": r"\dag{}", "–": "--", "*": "{*}"},
-}
+Measures = Sequence[str] | None
+_READING = ("unit", "field", "group_by", "read_as", "quotes")
 
 
-def to_csv(report: Report) -> bytes:
-    return tables.to_csv(_traceable(report))
+def to_csv(report: Results, measures: Measures = None, group: str | None = None) -> bytes:
+    return tables.to_csv(_traceable(report, measures, group))
 
 
-def to_json(report: Report) -> bytes:
+def to_json(report: Results, measures: Measures = None, group: str | None = None) -> bytes:
     """A list of rows, as for every table."""
-    return tables.to_json(_traceable(report))
+    return tables.to_json(_traceable(report, measures, group))
 
 
-def to_parquet(report: Report) -> bytes:
-    return tables.to_parquet(_traceable(report))
+def to_parquet(report: Results, measures: Measures = None, group: str | None = None) -> bytes:
+    return tables.to_parquet(_traceable(report, measures, group))
 
 
-def to_markdown(report: Report) -> bytes:
+def to_markdown(
+    report: Results, measures: Measures = None, group: str | None = None, layout: str = "wide"
+) -> bytes:
     def escaped(text: str) -> str:
         return re.sub(r"[\\`*_<>|&$~#!]|\](?=[(\[:])", r"\\\g<0>", _one_line(text))
 
-    def table(frame: pd.DataFrame) -> str:
-        rule = ["---", "---", *["--:"] * (frame.shape[1] - 2)]
-        rows = [list(map(escaped, row)) for row in (frame.columns, *frame.to_numpy())]
-        return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+    def cell(each: Cell) -> str:
+        return f"**{escaped(each.text)}**" if each.is_best else escaped(each.text)
+
+    def written(table: Table) -> str:
+        rule = ["---" if column < table.labels else "--:" for column in range(len(table.header))]
+        rows = [map(escaped, table.header), rule, *(map(cell, row) for row in table.rows)]
+        caption = escaped(" ".join([table.caption, *table.notes]))
+        return "\n".join([caption, "", *(f"| {' | '.join(row)} |" for row in rows)])
 
     facts = "\n".join(f"- {escaped(line)}" for line in _facts(report))
-    blocks = [escaped(shown.verdict(report)), *map(table, _tables(report)), facts]
+    blocks = [
+        escaped(shown.verdict(report, group)),
+        *map(written, _tables(report, measures, group, layout)),
+        facts,
+    ]
     return ("\n\n".join(blocks) + "\n").encode()
 
 
-def to_latex(report: Report) -> bytes:
-    def table(frame: pd.DataFrame) -> str:
-        head, *body = (
-            " & ".join(_one_line(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
-            for row in (frame.columns, *frame.to_numpy())
-        )
-        begin = f"\\begin{{tabular}}{{ll{'r' * (frame.shape[1] - 2)}}}"
-        return "\n".join(
-            [begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-        )
-
-    remarks = [r"Needs \usepackage{booktabs}.", shown.verdict(report), *_facts(report)]
+def to_latex(
+    report: Results, measures: Measures = None, group: str | None = None, layout: str = "wide"
+) -> bytes:
+    remarks = [r"Needs \usepackage{booktabs}.", shown.verdict(report, group), *_facts(report)]
     comments = "\n".join(f"% {_one_line(line)}" for line in remarks)
-    return ("\n\n".join([comments, *map(table, _tables(report))]) + "\n").encode()
+    return f"{comments}\n\n{latex.to_latex(_tables(report, measures, group, layout))}\n".encode()
 
 
-FORMATS: dict[str, tuple[str, str, Callable[[Report], bytes]]] = {
+FORMATS: dict[str, tuple[str, str, Callable[..., bytes]]] = {
     "csv": ("CSV", "csv", to_csv),
     "json": ("JSON", "json", to_json),
     "parquet": ("Parquet", "parquet", to_parquet),
@@ -69,14 +73,20 @@ FORMATS: dict[str, tuple[str, str, Callable[[Report], bytes]]] = {
     "latex": ("LaTeX", "tex", to_latex),
 }
 """The label, the extension and the writer."""
+PRINTED = ("markdown", "latex")
+"""The formats that have a layout."""
 
 
-def _traceable(report: Report) -> pd.DataFrame:
+def _traceable(report: Results, measures: Measures, group: str | None) -> pd.DataFrame:
     """Every row carries its origin, so that it survives filtering and joining."""
-    provenance, frame = report.provenance(), report.to_frame()
+    provenance, frame = report.provenance(), report.rows_of(group)
     origins = pd.DataFrame(provenance["tokenizers"]).set_index("name")
     origins["options"] = origins["options"].map(_compact)
-    origins = report.ranking().set_index("tokenizer").filter(like="gini").join(origins)
+    if measures:
+        others = report.measures.keys() - printed.chosen_measures(report, measures)
+        frame = frame[[c for c in frame.columns if re.sub("_(low|high)$", "", c) not in others]]
+    elif isinstance(report, Report):
+        origins = report.ranking().set_index("tokenizer").filter(like="gini").join(origins)
     return frame.join(origins, on="tokenizer").assign(
         versions=_compact(provenance["versions"]),
         settings=_compact(_settings(report)),
@@ -84,26 +94,34 @@ def _traceable(report: Report) -> pd.DataFrame:
     )
 
 
-def _settings(report: Report) -> dict[str, object]:
+def _settings(report: Results) -> dict[str, object]:
     provenance = report.provenance()
-    reading = {
-        key: provenance["corpus"][key] for key in ("unit", "field", "group_by", "read_as", "quotes")
-    }
-    return reading | provenance["settings"]
+    corpus = provenance.get("corpus", {})
+    return {key: corpus[key] for key in _READING if key in corpus} | provenance["settings"]
 
 
-def _tables(report: Report) -> list[pd.DataFrame]:
-    return [shown.ranking(report), shown.by_group(report)]
+def _tables(report: Results, measures: Measures, group: str | None, layout: str) -> list[Table]:
+    """The ranking comes first, unless measures were chosen."""
+    found = printed.tables(report, measures, layout, group)
+    if measures or not isinstance(report, Report):
+        return found
+    ranking = shown.ranking(report, group)
+    explained = [text for heading, text in shown.RANKING_NOTES.items() if heading in ranking]
+    caption = " ".join(
+        [f"Tokenizers by the tokens needed for {group or 'all the text'}.", *explained]
+    )
+    return [Table.of(caption, ranking, 2), *found]
 
 
-def _facts(report: Report) -> list[str]:
+def _facts(report: Results) -> list[str]:
     provenance = report.provenance()
     return [
-        *shown.remarks(report),
+        *report.notes,
         *report.failures.values(),
         *(
             f"Tokenizer {each['name']}: {each['source']}, SHA-256 {each['sha256'] or 'none'}, "
-            f"options {_compact(each['options'])}, ids from {each['engine']}."
+            f"options {_compact(each['options'])}"
+            + (f", ids from {each['engine']}." if "engine" in each else ".")
             for each in provenance["tokenizers"]
         ),
         f"Versions: {', '.join(map(' '.join, provenance['versions'].items()))}.",

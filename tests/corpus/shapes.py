@@ -32,3 +32,12 @@ def tokenizer_of(name):
         content = json.loads(SHAPES["qwen"]().to_str().replace(r"\\p{N}{1,3}", r"\\p{N}"))
         return explorer.load(tokenizers.Tokenizer.from_str(json.dumps(content)))
     return family(name)[0] if name in SHAPES else explorer.load(name)
+
+
+def byte_bpe_with(*words, normalizer=None):
+    """The demo's byte-level BPE, in which each of these words is an ordinary token."""
+    content = explorer.load("demo-byte-bpe").files()["tokenizer.json"].decode()
+    library = tokenizers.Tokenizer.from_str(content)
+    library.add_tokens(list(words))
+    library.normalizer = normalizer
+    return explorer.load(library)

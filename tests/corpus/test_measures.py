@@ -7,14 +7,15 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from tokenizers.normalizers import Lowercase
 
 import explorer
 from explorer.corpus import Upload, sample
 from explorer.errors import ExplorerError
 from explorer.views import corpus as charts
-from explorer.views import report as shown
 from explorer.views import report as views
 from explorer.views import report_files
+from tests.corpus.shapes import byte_bpe_with
 
 PETROV = {
     "eng_Latn": [52567, 52835, 59656],
@@ -237,7 +238,7 @@ def test_the_verdict_names_who_ignores_the_layout():
 
 def test_a_numeric_table_holds_the_written_ones_figures():
     report = explorer.measure(sample(), ["bytes", "demo-byte-bpe"])
-    written, numeric = (shown.ranking(report, numeric=flag).iloc[1] for flag in (False, True))
+    written, numeric = (views.ranking(report, numeric=flag).iloc[1] for flag in (False, True))
     assert written["Tokens"] == f"{numeric['Tokens']:,}"
     assert written["× the best"] == f"{numeric['× the best']:.2f}{numeric['× the best, 95%']}"
     assert (written["Round trip"], numeric["Round trip"]) == ("100%", 100)
@@ -246,3 +247,34 @@ def test_a_numeric_table_holds_the_written_ones_figures():
 def test_groups_that_look_alike_are_pointed_out():
     report = explorer.measure({"en": ["a"], "de": ["b"], "EN": ["c"]}, "bytes")
     assert any(note.endswith("case or form: en, EN.") for note in report.notes)
+
+
+def test_the_character_error_rate():
+    assert row(["Hello wörld"])["character_error_rate"] == 0
+    lower = byte_bpe_with(normalizer=Lowercase())
+    assert row(["Hello World", "fine"], lower)["character_error_rate"] == 2 / 15
+    long = explorer.measure({"a": ["Abcd " * 9000], "b": ["abcde" * 3000]}, lower, exact=True)
+    assert long.to_frame()["character_error_rate"].tolist() == [1 / 5, 0]
+    assert long.ranking()["character_error_rate"][0] == pytest.approx(3 / 20)
+
+
+def test_one_group_can_decide_the_total_but_not_the_wins():
+    tokenizers = {"a": byte_bpe_with("🦉" * 50), "b": byte_bpe_with("qz")}
+    report = explorer.measure({"owls": ["🦉" * 50], "x": ["qz"], "y": ["qzqz"]}, tokenizers)
+    ranking = report.ranking()
+    assert ranking[["tokenizer", "wins"]].to_numpy().tolist() == [["a", 1], ["b", 2]]
+    assert ranking["mean_times_best"].tolist() == pytest.approx([4 ** (1 / 3), 200 ** (1 / 3)])
+    assert "best in 1 of 3 groups" in report.verdict()
+    assert "decides the result: without owls, a needs 100.0% more." in report.verdict()
+    assert "groups" not in report.verdict("owls")
+
+
+@pytest.mark.flores
+@pytest.mark.hub
+@pytest.mark.openai
+def test_shan_decides_much_of_xlm_r_s_lead():
+    report = explorer.measure(
+        Path(os.environ["FLORES_DIR"], "devtest"), ["o200k_base", "FacebookAI/xlm-roberta-base"]
+    )
+    assert "needs 18.4% fewer tokens" in report.verdict()
+    assert "without shn_Mymr, FacebookAI/xlm-roberta-base needs 10.3% fewer." in report.verdict()

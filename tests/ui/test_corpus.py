@@ -1,9 +1,10 @@
 """The Corpus page's state."""
 
+import json
 import threading
 
 import explorer
-from explorer.ui.corpus import running
+from explorer.ui.corpus import robustness, running
 
 LINES = b"One line.\nAnother line.\n"
 
@@ -43,3 +44,41 @@ def test_after_stop_the_settings_are_in_reach(server, monkeypatch):
     released.set()
     tab.set("Count continued words and round trips on every document", True).finish()
     assert "fewer tokens than" in tab.text
+
+
+def test_two_uploads_of_one_name_are_two_files(server):
+    tab = with_uploads(server, {"en.txt": LINES}).upload("Corpus files", {"en.txt": LINES.upper()})
+    assert "[Path('en.txt'), Path('en (2).txt')]" in tab.finish().python()
+
+
+def test_the_export_has_the_chosen_group_and_measures(server):
+    tab = with_uploads(server, {"de.txt": LINES, "en.txt": LINES}).set("Group", "de")
+    rows = json.loads(tab.set("Measures", ["Tokens"]).download(r"corpus-report-de\.json"))
+    assert {row["group"] for row in rows} == {"de"} and "fertility" not in rows[0]
+    assert "report.rows_of('de')" in tab.python()
+
+
+def test_doubtful_quotes_are_asked_about(server):
+    tab = with_uploads(server, {"a.tsv": b'id\ttext\n1\t"One\n2\tTwo"\n'})
+    assert "the quotes here" in tab.errors[0]
+    assert not tab.set("Quotes in CSV and TSV", "are text").finish().errors
+    assert "quotes=False" in tab.python()
+
+
+def test_boundaries_of_an_uploaded_word_list_and_of_the_corpus(server):
+    tab = with_uploads(server, {"a.py": b"total = 1234567\n"}).open_tab("Boundaries").finish()
+    assert "model-labelled" in tab.text and "cuts closest to morphemes" in tab.text
+    assert "Upload MorphScore's files" in tab.set("Source", "Your words").text
+    tab.upload("Word lists", {"mine.csv": b"word,morphemes\ncats,cat s\n"}).finish()
+    assert json.loads(tab.download(r"corpus-morphemes\.json"))[0]["group"] == "mine"
+    for against, group, words in ("Code", "Python", 3), ("Digits", "all", 1):
+        tab.set("Against", against).finish()
+        row = json.loads(tab.download(rf"corpus-{against.lower()}\.json"))[0]
+        assert (row["group"], row["words"]) == (group, words)
+
+
+def test_robustness_of_a_large_corpus_says_that_it_is_sampled(server, monkeypatch):
+    monkeypatch.setattr(robustness, "_SAMPLE_BYTES", 200)
+    tab = with_uploads(server, {"de.txt": LINES * 50, "en.txt": LINES * 50}).open_tab("Robustness")
+    assert "times the tokens" in tab.finish().text and "seeded sample" in tab.text
+    assert b"seeded sample" in tab.download(r"corpus-robustness\.tex")

@@ -33,7 +33,7 @@ def find_header(head: Sequence[Row], field: str | None) -> int:
     """
     filled = [index for index, row in enumerate(head) if not is_blank(row)]
     widths = Counter(len(head[index]) for index in filled)
-    width = max(widths, key=lambda width: (widths[width], width))
+    width = max(widths, key=lambda width: (widths[width], width > 1))
     rows = [index for index in filled if len(head[index]) == width]
     used = [column for column in range(width) if any(head[i][column].strip() for i in rows)]
     # pandas leaves the heading of its index empty.

@@ -145,6 +145,13 @@ def _take_apart(
     return repeat(groups[0]), texts
 
 
+def group_in(record: Mapping[Any, Any], column: str) -> str:
+    """The one group that a record names."""
+    if (values := values_at(record, column)) is None:
+        raise no_such_field(column, record, of_text=False)
+    return _group(values[0] if len(values) == 1 else values, column)
+
+
 def _group(value: Any, column: str) -> str:
     if is_list(value) or isinstance(value, Mapping):
         raise _several(column)

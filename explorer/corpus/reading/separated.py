@@ -25,7 +25,6 @@ from explorer.support.wording import counted
 
 _HEAD_LINES = 200
 _NO_SEPARATOR = "\ud800"  # UTF-8 cannot hold it, so a line of one column stays whole.
-_QUOTES = "Give quotes=False (--no-quotes) if they are text, or quotes=True (--quotes) if not."
 
 
 @dataclass(frozen=True)
@@ -137,7 +136,8 @@ def _cells(
         if is_in_doubt and isinstance(row, list) and _may_be_text(written, row, layout):
             raise ExplorerError(
                 f"{name}, line {number:,}: the quotes here may enclose a cell, or be part of the "
-                f"text. {_QUOTES}"
+                "text. Say which, among the options for reading: quotes=False (--no-quotes) for "
+                "text, or quotes=True (--quotes)."
             )
         yield number, row
 

@@ -50,7 +50,7 @@ class Tallies:
 
     def add(self, other: Tallies) -> None:
         _add_each(self.text, other.text)
-        _check_groups(len(self.text))
+        check_group_count(len(self.text))
         for name, groups in other.tokens.items():
             _add_each(self.tokens[name], groups)
         self.blanks += other.blanks
@@ -80,7 +80,7 @@ def scan(
             advance(pending)
 
         for number, batch in enumerate(map(Batch, bundled(runs)), 1):
-            _check_groups(len(tallies.text.keys() | batch.groups))
+            check_group_count(len(tallies.text.keys() | batch.groups))
             tallies.blanks += batch.blanks
             tallies.lacking += batch.lacking
             if batch.groups:
@@ -143,6 +143,6 @@ def _add_each(total: dict[str, Any], more: Mapping[str, Any]) -> None:
         total[key] = total[key] + tally if key in total else tally
 
 
-def _check_groups(count: int) -> None:
+def check_group_count(count: int) -> None:
     remedy = "Group by something with fewer values."
     limits.check(count, limits.CORPUS_GROUPS, "This corpus", "groups or more", remedy)

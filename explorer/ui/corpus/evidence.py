@@ -4,17 +4,17 @@ import pandas as pd
 import streamlit as st
 
 from explorer.corpus.report import Report
+from explorer.corpus.results import Results
 from explorer.corpus.tallying.tokens import EXCERPT_CHARACTERS
+from explorer.ui import reveal
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import open_in_compare
 from explorer.ui.messages import caption
-from explorer.ui.session import (
-    Value,
-    widgets,
-)
+from explorer.ui.session import Value, widgets
 from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
 
+_PLACE = "corpus-evidence"
 EVERY_GROUP = ""
 TOKENIZER = Value("corpus.evidence_tokenizer", "")
 GROUP = Value("corpus.evidence_group", EVERY_GROUP)
@@ -29,7 +29,7 @@ _KINDS = {
 }
 
 
-def pick_group(report: Report, value: Value[str]) -> str | None:
+def pick_group(report: Results, value: Value[str]) -> str | None:
     """None stands for all groups."""
     if len(report.groups) == 1:
         return None
@@ -53,9 +53,15 @@ def point_at(report: Report, label: str, group: str) -> None:
         TOKENIZER.set(names[label])
         GROUP.set(group)
         KIND.set(kind)
+        reveal.ask(_PLACE)
 
 
 def draw(report: Report) -> None:
+    with reveal.container(_PLACE):
+        _draw(report)
+
+
+def _draw(report: Report) -> None:
     st.subheader("Evidence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = widgets.selectbox("Evidence", KIND, _KINDS, label_visibility="collapsed", width=200)
@@ -75,7 +81,7 @@ def draw(report: Report) -> None:
     if frame.empty:
         caption(f"{name} has no {kind.lower()} here.")
         return
-    shown = frame.drop(columns=["group"] * (len(report.groups) == 1), errors="ignore")
+    shown = frame.drop(columns="group", errors="ignore") if len(report.groups) == 1 else frame
     if "source" in shown and (frame["source"] == frame["group"]).all():
         shown = shown.drop(columns="source")
     row = show_table(
@@ -86,8 +92,8 @@ def draw(report: Report) -> None:
         height=min(len(frame), 7) * 35 + 38,
         column_config={"bytes_per_token": st.column_config.NumberColumn(format="%.2f")},
     )
-    cut = f" A document opens at its first {EXCERPT_CHARACTERS:,} characters." * (column == "text")
-    st.caption(f"Select a row to open it in Compare.{cut}")
+    cut = f" A document opens at its first {EXCERPT_CHARACTERS:,} characters."
+    st.caption(f"Select a row to open it in Compare.{cut if column == 'text' else ''}")
     if row is not None:
         value = frame[column].iloc[row]
         open_in_compare(value.decode(errors="replace") if isinstance(value, bytes) else value)

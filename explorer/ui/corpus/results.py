@@ -9,36 +9,32 @@ import streamlit as st
 from explorer.corpus.report import Report
 from explorer.corpus.settings import Settings
 from explorer.ui.charts import show_chart
-from explorer.ui.corpus import evidence, running
-from explorer.ui.corpus.figures import show_figures
+from explorer.ui.corpus import boundaries, evidence, robustness, running
+from explorer.ui.corpus.export import export_menu
+from explorer.ui.corpus.figures import pick_measure, show_figures
 from explorer.ui.corpus.source import Picked
 from explorer.ui.messages import caption, notice
-from explorer.ui.session import (
-    Value,
-    between,
-    last_result,
-    widgets,
-)
-from explorer.ui.tables import download, file_name
+from explorer.ui.session import Value, between, last_result, widgets
+from explorer.ui.tables import file_name
 from explorer.ui.tabs import draw_tabs
 from explorer.views import corpus as charts
+from explorer.views import printed
 from explorer.views import report as views
-from explorer.views import report_files
 
 _HEAT_MAP = "corpus.heat_map"
-_PARALLEL = {"Judge by lengths": None, "Yes": True, "No": False}
+_PARALLEL = {"Only if that shows": None, "Yes": True, "No": False}
 _HIGHEST_PRICE = 1e9
 _LONGEST_CONTEXT = 100_000_000
 _GROUP = Value("corpus.group", evidence.EVERY_GROUP)
 _TAB = Value("corpus.tab", "")
 _PRICE: Value[float | None] = Value("corpus.price", None, between(0, _HIGHEST_PRICE))
 _BASE = Value("corpus.base", "")
-_ARE_PARALLEL = Value("corpus.parallel", "Judge by lengths")
+_ARE_PARALLEL = Value("corpus.parallel", "Only if that shows")
 _CONTEXT = Value("corpus.context", Settings.context, between(1, _LONGEST_CONTEXT))
 
 
-def draw(measured: Report) -> Report:
-    """Gives the report under the page's settings."""
+def draw(picked: Picked, measured: Report) -> str:
+    """Gives the Python for what is shown."""
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         group = evidence.pick_group(measured, _GROUP)
@@ -46,14 +42,7 @@ def draw(measured: Report) -> Report:
         inputs = (measured, *changes.values())
         report = last_result("corpus.report", inputs, lambda: measured.with_settings(**changes))
         st.space("stretch")
-        with st.popover("Export", icon=":material/download:", type="tertiary"):
-            for label, extension, write in report_files.FORMATS.values():
-                download(
-                    label,
-                    partial(write, report),
-                    f"corpus-report.{extension}",
-                    f"corpus.{extension}",
-                )
+        export_menu(report, "report", group)
     with answer:
         for failure in report.failures.values():
             notice("warning", failure)
@@ -70,19 +59,26 @@ def draw(measured: Report) -> Report:
         "All measures": _all_measures,
     }
     tabs = ({"By group": _by_group} if len(report.groups) > 1 else {}) | tabs
-    draw_tabs(tabs, _TAB, report, group)
+    tabs = {name: partial(_with_evidence, panel) for name, panel in tabs.items()}
+    tabs["Boundaries"] = partial(boundaries.draw, picked)
+    tabs["Robustness"] = partial(robustness.draw, picked)
+    return draw_tabs(tabs, _TAB, report, group) or python(picked, report, group)
+
+
+def _with_evidence(panel: Any, report: Report, group: str | None) -> None:
+    panel(report, group)
     evidence.draw(report)
-    caption("\n".join(["Brackets hold 95% intervals.", *report.notes, views.engines(report)]))
-    return report
+    caption("\n".join(views.remarks(report)))
 
 
-def python(picked: Picked | None, report: Report | None) -> str:
+def python(picked: Picked | None, report: Report | None = None, group: str | None = None) -> str:
     given = asdict(report.settings).items() if report else {}.items()
     changed = "".join(
         f", {key}={value!r}" for key, value in given if value != getattr(Settings, key)
     )
     corpus = picked.python if picked else 'corpus = ["Your first text.", "Your second text."]'
-    return f"{corpus}\nreport = explorer.measure(corpus, tokenizers{changed})\nreport.to_frame()"
+    shown = "report.to_frame()" if group is None else f"report.rows_of({group!r})"
+    return f"{corpus}\nreport = explorer.measure(corpus, tokenizers{changed})\n{shown}"
 
 
 def _settings(report: Report) -> dict[str, Any]:
@@ -114,18 +110,8 @@ def _settings(report: Report) -> dict[str, Any]:
 
 
 def _by_group(report: Report, _: str | None) -> None:
-    frame = report.to_frame()
-    known = [measure for measure in views.MEASURES if frame[measure].notna().any()]
-    default = charts.default_measure(report)
     with st.container(horizontal=True, vertical_alignment="center"):
-        measure = widgets.selectbox(
-            "Measure",
-            Value("corpus.measure", default),
-            sorted(known, key=lambda measure: measure != default),
-            format_func=lambda measure: views.MEASURES[measure][0],
-            label_visibility="collapsed",
-            width=220,
-        )
+        measure = pick_measure(report, "corpus.measure", list(report.measures))
         caption("Click a cell to see its evidence below.")
 
     def picked(cell: dict[str, Any]) -> None:
@@ -133,8 +119,6 @@ def _by_group(report: Report, _: str | None) -> None:
 
     chart = last_result(_HEAT_MAP, (report, measure), lambda: charts.heat_map(report, measure))
     show_chart(chart, _HEAT_MAP, f"corpus-{measure}-by-group", picked)
-    if frame["lossy"].any():
-        caption(views.LOSSY_NOTE)
     if len(report.groups) > charts.HEAT_MAP_GROUPS:
         caption(f"These are the first {charts.HEAT_MAP_GROUPS} groups. The exports have them all.")
 
@@ -159,17 +143,13 @@ def _frequency(report: Report, group: str | None) -> None:
 
 
 def _all_measures(report: Report, group: str | None) -> None:
-    _table(report, group, tuple(views.MEASURES))
+    _table(report, group, tuple(report.measures))
 
 
 def _table(report: Report, group: str | None, measures: tuple[str, ...]) -> None:
-    frame = last_result(
-        "corpus.table", (report, measures), lambda: views.by_group(report, measures, numeric=True)
-    )
-    shown = frame if group is None else frame[frame["Group"] == group]
-    show_figures(shown, "corpus.measures_table")
-    if shown["Tokenizer"].str.endswith(views.LOSSY_MARK).any():
-        caption(views.LOSSY_NOTE)
+    shown = report, measures, group
+    frame = last_result("corpus.table", shown, lambda: printed.long_frame(*shown, numeric=True))
+    show_figures(frame, "corpus.measures_table")
 
 
 def _chart(name: str, make: Any, report: Report, group: str | None) -> None:

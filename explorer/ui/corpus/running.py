@@ -1,6 +1,7 @@
 """Measuring in the background, so that the page can show progress and stop."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import TypeVar
 
 import streamlit as st
 
@@ -10,6 +11,8 @@ from explorer.corpus.report import Report
 from explorer.errors import FieldError
 from explorer.ui.corpus.source import Picked
 from explorer.ui.session import Job, Value, widgets
+
+T = TypeVar("T")
 
 _EXACT = Value("corpus.exact", False)
 _MEASURING: Job[Report] = Job("corpus.measuring", "Measuring")
@@ -39,6 +42,23 @@ def measured(picked: Picked, tokenizers: Sequence[Tokenizer]) -> Report | None:
     return None
 
 
+def this_run() -> Hashable:
+    """Changes whenever the corpus is read again: an input for work that builds on the report."""
+    return _MEASURING.run and _MEASURING.run.started
+
+
+def is_exact() -> bool:
+    return _EXACT.get()
+
+
+def outcome(job: Job[T]) -> T | None:
+    """Of a tab's own work, with a way to start it again once it was stopped."""
+    result = job.result()
+    if result is None and not job.is_running:
+        st.button("Start again", icon=":material/refresh:", on_click=job.forget)
+    return result
+
+
 def settings() -> None:
     """Those that need the corpus to be read again."""
     _exactness()
@@ -49,5 +69,5 @@ def _exactness() -> None:
     widgets.toggle(
         "Count continued words and round trips on every document",
         _EXACT,
-        help="Much slower than the sample that is used otherwise.",
+        help="Also for code's boundaries and for robustness. Much slower than a sample.",
     )

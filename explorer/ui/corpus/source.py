@@ -1,8 +1,9 @@
 """Choosing a corpus: the sample, uploads or a path, with the options for reading them."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,10 @@ from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.errors import FieldError
 from explorer.ui import access
 from explorer.ui.messages import errors_shown, literal, notice
-from explorer.ui.session import (
-    Uploads,
-    Value,
-    overwrite,
-    widgets,
-)
+from explorer.ui.session import Derived, Uploads, Value, one_of, overwrite, widgets
 
 _AUTOMATIC = "automatic"
+_QUOTES = {_AUTOMATIC: None, "enclose cells": True, "are text": False}
 
 
 class _Form:
@@ -39,7 +36,7 @@ class _Form:
         self.field_in_use = Value(f"{page}.field_in_use", field, linked=False)
         self.group_by = Value(f"{page}.group_by", "")
         self.read_as = Value(f"{page}.read_as", _AUTOMATIC)
-        self.quotes = Value(f"{page}.quotes", True)
+        self.quotes: Value[bool | None] = Value(f"{page}.quotes", None, one_of(_QUOTES.values()))
 
     @property
     def has_own_text(self) -> bool:
@@ -105,17 +102,14 @@ def pick_corpus(page: str, field: str = Reading.field) -> Picked | None:
 
 
 def _uploads(form: _Form, row: Any) -> Picked | None:
-    row.caption("Text, JSON Lines, CSV, TSV or Parquet, packed or not.", width="stretch")
+    row.caption("Text, JSON, CSV, Excel, Parquet or Arrow, also packed or zipped.", width="stretch")
     options = _options(form, row)
-    uploads = form.uploads.draw("Corpus files", label_visibility="collapsed")
-    if not (uploads := sorted(uploads, key=lambda upload: upload.name)):
+    if not (files := form.uploads.draw("Corpus files", label_visibility="collapsed")):
         return None
-
-    def open_uploads() -> Corpus:
-        return open_corpus([Upload(each.name, each.getvalue()) for each in uploads], **options)
-
-    identity = (*(upload.file_id for upload in uploads), *options.items())
-    return Picked(identity, open_uploads, _python([upload.name for upload in uploads], options))
+    uploads = named_uploads(files)
+    identity = (*sorted(file.file_id for file in files), *options.items())
+    python = _python([upload.name for upload in uploads], options)
+    return Picked(identity, lambda: open_corpus(uploads, **options), python)
 
 
 def _path(form: _Form, row: Any) -> Picked | None:
@@ -156,7 +150,7 @@ def _options(form: _Form, row: Any) -> dict[str, Any]:
                 "A document of a text file is a",
                 UNITS,
                 form.unit,
-                "Automatic: a line for several files with as many lines, else a file.",
+                "Automatic: a line for files that run line for line, else a file.",
             ),
             "field": widgets.text_input(
                 "Field of a table",
@@ -169,21 +163,42 @@ def _options(form: _Form, row: Any) -> dict[str, Any]:
                 form.group_by,
                 placeholder=_AUTOMATIC,
                 help="`file`, `all`, a column, or a path such as `messages[].role`. "
-                "Automatic: by file for files with as many lines.",
+                "Automatic: by file for files that run line for line.",
             ).strip()
             or None,
             "read_as": choose("Format", FORMATS, form.read_as, "Automatic: by extension."),
-            "quotes": widgets.toggle("Quotes enclose CSV and TSV cells", form.quotes),
+            "quotes": _pick_quotes(form.quotes),
         }
     form.field_in_use.set(str(chosen["field"]))
     defaults = asdict(Reading())
     return {name: value for name, value in chosen.items() if value != defaults[name]}
 
 
+def _pick_quotes(quotes: Value[bool | None]) -> bool | None:
+    shown = next(label for label, value in _QUOTES.items() if value is quotes.get())
+    control = Derived(quotes.key, shown, lambda label: quotes.set(_QUOTES[label]))
+    help = "Automatic: they enclose cells, and a row that leaves doubt is refused."
+    return _QUOTES[widgets.selectbox("Quotes in CSV and TSV", control, _QUOTES, help=help)]
+
+
+def named_uploads(files: Sequence[Any]) -> list[Upload]:
+    """In the order of their names. The second of one name is `en (2).txt`."""
+    uploads: dict[str, Upload] = {}
+    for file in sorted(files, key=lambda file: file.name):
+        stem, dot, suffixes = file.name.partition(".")
+        numbered = (f"{stem} ({number}){dot}{suffixes}" for number in count(2))
+        name = next(name for name in chain([file.name], numbered) if name not in uploads)
+        uploads[name] = Upload(name, file.getvalue())
+    return list(uploads.values())
+
+
+def paths_in_python(paths: list[str]) -> str:
+    return f"[{', '.join(f'Path({path!r})' for path in paths)}]"
+
+
 def _python(paths: list[str], options: dict[str, Any]) -> str:
-    listed = ", ".join(f"Path({path!r})" for path in paths)
     arguments = "".join(f", {name}={value!r}" for name, value in options.items())
     return (
         "from pathlib import Path\nfrom explorer.corpus import open_corpus\n\n"
-        f"corpus = open_corpus([{listed}]{arguments})"
+        f"corpus = open_corpus({paths_in_python(paths)}{arguments})"
     )

@@ -1,0 +1,1 @@
+"""Whether tokens are cut at morphemes, at a lexer's tokens, or at groups of digits."""

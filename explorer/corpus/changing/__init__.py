@@ -1,0 +1,1 @@
+"""`robustness`: what the same text costs and loses in another form."""
