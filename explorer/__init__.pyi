@@ -2,11 +2,14 @@ from .analysis.auditing import audit as audit
 from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare as compare
 from .analysis.diffing import diff as diff
+from .analysis.embeddings import undertrained as undertrained
 from .analysis.overlapping import overlap as overlap
 from .core.tokenization import Tokenization as Tokenization
 from .core.tokenizer import Tokenizer as Tokenizer
 from .core.vocabulary import Vocabulary as Vocabulary
 from .corpus import measure as measure
+from .corpus import robustness as robustness
+from .corpus import score_boundaries as score_boundaries
 from .errors import ExplorerError as ExplorerError
 from .loading import build_tokenizer as build_tokenizer
 from .loading import load as load

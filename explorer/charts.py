@@ -15,7 +15,9 @@ from explorer.views import (
     chat_data,
     comparison,
     corpus,
+    robustness,
     training,
+    undertrained,
     vocabulary,
 )
 from explorer.views.audit import audits_chart
@@ -29,6 +31,7 @@ __all__ = [
     "audits",
     "breakdown",
     "by_group",
+    "changes",
     "chat_lengths",
     "counts",
     "document_lengths",
@@ -38,10 +41,12 @@ __all__ = [
     "overlap",
     "rank_frequency",
     "ranking",
+    "score_histogram",
     "scripts_by_id",
     "steps",
     "sweep",
     "timeline",
+    "token_scores",
 ]
 
 
@@ -59,6 +64,9 @@ rank_frequency = _sized(corpus.rank_frequency_chart)
 timeline = _sized(canary.timeline)
 manifest_lengths = _sized(canary_manifest.length_chart)
 chat_lengths = _sized(chat_data.length_chart)
+changes = _sized(robustness.changes_chart)
+token_scores = _sized(undertrained.by_id_chart)
+score_histogram = _sized(undertrained.histogram)
 sweep = _sized(training.sweep_chart)
 
 

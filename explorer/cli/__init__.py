@@ -11,7 +11,17 @@ from explorer import __version__
 from explorer.cli.serve import serve
 from explorer.errors import ExplorerError
 
-COMMANDS = ("tokenize", "measure", "chats", "diff", "audit", "train")
+COMMANDS = (
+    "tokenize",
+    "measure",
+    "boundaries",
+    "robustness",
+    "chats",
+    "diff",
+    "audit",
+    "undertrained",
+    "train",
+)
 """Each is the function of that name in the module of that name, imported when it is called."""
 
 
