@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import SequenceMatcher
 from html import escape
 from itertools import groupby
@@ -11,16 +12,29 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer import assets
-from explorer.prompts.prompt import TEMPLATE, Prompt
+from explorer.prompts.prompt import PADDING, TEMPLATE, Prompt
 from explorer.support.wording import counted
 from explorer.views.palette import COLORS
 from explorer.views.tables import visible
 
 SHOWN_TOKENS = 2000
+_SHOWN_AT_EDGES = 60
+"""Of a prompt that a context cuts: at its start, and on each side of the cut."""
+_KEPT, _CUT_OFF = "within the context", "cut off"
 
 
 def parts(prompt: Prompt) -> list[Any]:
-    return [f"{prompt.name}: {len(prompt):,} ids", *prompt.warnings, Markup(strip_html(prompt))]
+    strip = strip_html(prompt) if prompt.text is None else chat_html(prompt)
+    return [f"{prompt.name}: {len(prompt):,} ids", *prompt.warnings, Markup(strip)]
+
+
+def chat_html(prompt: Prompt) -> str:
+    """One strip for the whole conversation, with each message's role in its label."""
+    labels = [
+        slot if slot == role else f"{slot} · {role}"
+        for slot, role in zip(prompt.slots, prompt.roles or [], strict=True)
+    ]
+    return strip_html(replace(prompt, slots=labels, roles=None))
 
 
 def strip_html(
@@ -30,40 +44,63 @@ def strip_html(
 
     Tokens that `before` did not have are outlined. `notes` says what a slot does, on hover.
     """
-    count = min(len(prompt), SHOWN_TOKENS)
     moved = {} if before is None else moves(before, prompt)
-    order = list(dict.fromkeys([*(notes or ()), *prompt.slots[:count]]))
-    roles, halves = prompt.roles or [""] * count, prompt.parts or [""] * count
+    order = list(dict.fromkeys([*(notes or ()), *prompt.slots]))
+    tones = {slot: COLORS[place % (len(COLORS) - 1)] for place, slot in enumerate(order)}
+    roles, mask = prompt.roles or [""] * len(prompt), prompt.mask or []
+    sections = _sections(prompt)
 
     def slot_html(slot: str, places: list[int]) -> str:
-        tone = COLORS[-1 if slot == TEMPLATE else order.index(slot) % (len(COLORS) - 1)]
+        is_fixed = slot in (TEMPLATE, PADDING)
+        tone, kind = (COLORS[-1], "ps-slot ps-fixed") if is_fixed else (tones[slot], "ps-slot")
         tokens = "".join(_token_html(prompt, place, moved) for place in places)
         return (
-            f'<div class="ps-slot{" ps-fixed" * (slot == TEMPLATE)}" style="--tone: {tone}" '
+            f'<div class="{kind}" style="--tone: {tone}" '
             f'data-slot="{escape(slot)}" title="{escape((notes or {}).get(slot, ""))}">'
             f'<div class="ps-label">{escape(slot)}</div><div class="ps-tokens">{tokens}</div></div>'
         )
 
-    def turn_html(half: str, role: str, places: list[int]) -> str:
-        masked = prompt.mask is not None and any(prompt.mask[place] for place in places)
+    def run_html(is_drawn: bool, places: list[int]) -> str:
+        if is_drawn:
+            slots = groupby(places, prompt.slots.__getitem__)
+            return "".join(slot_html(slot, list(run)) for slot, run in slots)
+        masked = sum(mask[places[0] : places[-1] + 1])
+        among = f", {masked:,} of them in the mask" if masked else ""
+        return f'<div class="ps-more">… {counted(len(places), "id")} not drawn{among} …</div>'
+
+    def turn_html(section: str, role: str, places: list[int]) -> str:
+        masked = sum(mask[places[0] : places[-1] + 1])
         facts = [
             f"{role} turn" if role else "",
             counted(len(places), "id"),
-            "double underline: in the mask" if masked else "",
+            f"double underline: {masked:,} in the mask" if masked else "",
         ]
-        slots = groupby(places, prompt.slots.__getitem__)
+        runs = groupby(places, lambda place: _is_drawn(prompt, place))
         return (
-            f'<section class="ps-turn"><header><b>{half.title() or "Prompt"}</b>'
+            f'<section class="{"ps-turn ps-cut" if section == _CUT_OFF else "ps-turn"}">'
+            f"<header><b>{section.capitalize()}</b>"
             f"<span>{escape(' · '.join(filter(None, facts)))}</span></header>"
-            f'<div class="ps-slots">{"".join(slot_html(s, list(run)) for s, run in slots)}</div>'
+            f'<div class="ps-slots">{"".join(run_html(on, list(run)) for on, run in runs)}</div>'
             "</section>"
         )
 
-    turns = groupby(range(count), lambda place: (halves[place], roles[place]))
+    turns = groupby(range(len(prompt)), lambda place: (sections[place], roles[place]))
     body = "".join(turn_html(*key, list(run)) for key, run in turns)
-    if count < len(prompt):
-        body += f'<div class="ps-more">The first {count:,} of {len(prompt):,} ids are drawn.</div>'
     return f'<div class="ps"><style>{assets.read("prompt.css")}</style>{body}</div>'
+
+
+def _sections(prompt: Prompt) -> list[str]:
+    if prompt.max_length is None:
+        return prompt.parts or ["prompt"] * len(prompt)
+    return [_KEPT] * prompt.max_length + [_CUT_OFF] * (len(prompt) - prompt.max_length)
+
+
+def _is_drawn(prompt: Prompt, place: int) -> bool:
+    if prompt.max_length is None:
+        return place < SHOWN_TOKENS
+    return (
+        place < _SHOWN_AT_EDGES or -_SHOWN_AT_EDGES <= place - prompt.max_length < _SHOWN_AT_EDGES
+    )
 
 
 def changes(before: Prompt, after: Prompt) -> str:

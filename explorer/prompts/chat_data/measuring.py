@@ -1,6 +1,6 @@
 """`measure_chats`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Any
@@ -16,7 +16,6 @@ from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_data.rows import Batch, ChatRows
 from explorer.prompts.chat_data.tallying import UNREADABLE, Formats, Plan, Tally, tally
 from explorer.support.progress import Progress, reporting
-from explorer.support.wording import listed
 
 _BATCHES_A_SHARD = 16
 _SHARDS_AT_ONCE = 16
@@ -26,7 +25,7 @@ def measure_chats(
     corpus: Any,
     tokenizers: Specs,
     context: int = Settings.context,
-    chat_template: str | Mapping[str, str | None] | None = None,
+    chat_template: str | None = None,
     *,
     read_as: str | None = None,
     quotes: bool | None = None,
@@ -37,8 +36,8 @@ def measure_chats(
     """What a trainer will see of a data set of conversations, in one streaming pass.
 
     `corpus` is a path or an iterable of records, with `messages`, ShareGPT's `conversations`, or
-    `prompt` and `completion`. `chat_template` is as in `encode_chat`, or a mapping from tokenizer
-    name to that. The other options are those of `measure`.
+    `prompt` and `completion`. `chat_template` is as in `encode_chat`, and the other options are
+    those of `measure`.
 
     >>> from explorer.prompts.chat_templates import EXAMPLES
     >>> rows = [{"prompt": "Name a bird.", "completion": "Owl"}]
@@ -67,18 +66,11 @@ def measure_chats(
 
 
 def _formats(
-    tokenizers: Sequence[Tokenizer], wanted: str | Mapping[str, str | None] | None
+    tokenizers: Sequence[Tokenizer], template: str | None
 ) -> tuple[dict[str, Formats], dict[str, str]]:
     """Those of each tokenizer, and why the other tokenizers have none."""
-    names = [tokenizer.name for tokenizer in tokenizers]
-    templates = wanted if isinstance(wanted, Mapping) else dict.fromkeys(names, wanted)
-    if unknown := [str(name) for name in templates if name not in names]:
-        raise ExplorerError(
-            f"chat_template names {listed(unknown)}, but the tokenizers are {listed(names)}."
-        )
     formats, failures = {}, {}
     for tokenizer in tokenizers:
-        template = templates.get(tokenizer.name)
         try:
             both = (ChatFormat.of(tokenizer, template, has_tools) for has_tools in (False, True))
             formats[tokenizer.name] = Formats(*both)

@@ -105,8 +105,11 @@ class ChatReport(Drawable):
 
     def prompt(self, line: int, tokenizer: str | None = None, source: str | None = None) -> Prompt:
         """A row as `encode_chat` gives it, whole, with the place where the context cuts it."""
+        return self.prompt_of(self.chat(line, source), tokenizer)
+
+    def prompt_of(self, chat: Chat, tokenizer: str | None = None) -> Prompt:
+        """Likewise for a conversation that has been read."""
         name = self.names[_place(tokenizer, self.names, "tokenizer")]
-        chat = self.chat(line, source)
         template = self._formats[name].of(chat).template
         options: Any = {**chat.variables, "chat_template": template, "max_length": self.context}
         return encode_chat(self._tokenizers[name], chat.messages, **options)

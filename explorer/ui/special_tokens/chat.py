@@ -16,19 +16,15 @@ from explorer.support.worker import StoppedError
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare.text import compare_button
 from explorer.ui.messages import caption, notice, plain
-from explorer.ui.session import (
-    Value,
-    last_result,
-    overwrite,
-    selection,
-    widgets,
-)
-from explorer.ui.special_tokens import conversation
+from explorer.ui.session import Value, last_result, overwrite, selection, widgets
+from explorer.ui.special_tokens import conversation, template
+from explorer.ui.special_tokens.panels import OPEN_TAB
 from explorer.ui.tables import downloads, file_name, show_table
 from explorer.views.palette import short_labels
-from explorer.views.special import chat_html, overhead_table
+from explorer.views.prompt import chat_html
+from explorer.views.special import overhead_table
 
-_TEMPLATE = Value("special_tokens.template", "")
+TAB = "Chat template"
 _GENERATE = Value("special_tokens.generate", True)
 _PROMPT_OF = Value("special_tokens.chat_of", "")
 _COLUMNS = {"Overhead": st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=120)}
@@ -45,7 +41,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
             _GENERATE,
             help="`add_generation_prompt`: ends the prompt with the start of the assistant's turn.",
         )
-        edited = _edit_template(tokenizers, labels)
+        with st.expander("Edit the template", expanded=bool(template.written())):
+            edited = template.edit(tokenizers)
     templates = {
         t.name: edited or (None if own_templates(t) else EXAMPLES["Plain"]) for t in tokenizers
     }
@@ -58,14 +55,31 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         without = [labels[t.name] for t in tokenizers if not edited and not own_templates(t)]
         _show(sorted(results.items(), key=lambda item: bool(templates[item[0]])), labels, without)
 
-    own = "None if own_templates(tokenizer) else EXAMPLES['Plain']"
-    return (
-        "from explorer.prompts.chat_templates import EXAMPLES, own_templates\n\n"
-        * (not edited)
-        + f"chat = {pformat(chat, sort_dicts=False)}\nfor tokenizer in tokenizers:\n"
-        f"    template = {repr(edited) if edited else own}\n"
+    return _python(chat, edited)
+
+
+def open_chat(chat: dict[str, Any], name: str) -> None:
+    """Go to this tab, with a conversation from elsewhere and a tokenizer's prompt for it."""
+    overwrite("Your conversation", conversation.replaced_by(chat) | {_GENERATE: False})
+    _PROMPT_OF.set(name)
+    OPEN_TAB.set(TAB)
+
+
+def show_prompt(prompt: Prompt) -> None:
+    for warning in prompt.warnings:
+        notice("warning", warning)
+    st.html(chat_html(prompt))
+
+
+def _python(chat: dict[str, Any], edited: str) -> str:
+    chosen = repr(edited) if edited else "None if own_templates(tokenizer) else EXAMPLES['Plain']"
+    lines = (
+        f"chat = {pformat(chat, sort_dicts=False)}\nfor tokenizer in tokenizers:\n"
+        f"    template = {chosen}\n"
         "    print(explorer.encode_chat(tokenizer, chat_template=template, **chat).input_ids)"
     )
+    imports = "from explorer.prompts.chat_templates import EXAMPLES, own_templates\n\n"
+    return lines if edited else imports + lines
 
 
 def _encode_all(
@@ -74,35 +88,16 @@ def _encode_all(
     results: dict[str, Prompt | ExplorerError] = {}
     stopped: dict[str | None, ExplorerError] = {}
     for tokenizer in tokenizers:
-        template = templates[tokenizer.name]
+        source = templates[tokenizer.name]
         try:
-            results[tokenizer.name] = stopped.get(template) or encode_chat(
-                tokenizer, chat_template=template, **chat
+            results[tokenizer.name] = stopped.get(source) or encode_chat(
+                tokenizer, chat_template=source, **chat
             )
         except ExplorerError as error:
             results[tokenizer.name] = error
-            if template and isinstance(error, StoppedError):  # Once is long enough to wait.
-                stopped[template] = error
+            if source and isinstance(error, StoppedError):  # Once is long enough to wait.
+                stopped[source] = error
     return results
-
-
-def _edit_template(tokenizers: Sequence[Tokenizer], labels: dict[str, str]) -> str:
-    starts = {
-        f"{labels[tokenizer.name]}: {name}": source
-        for tokenizer in tokenizers
-        for name, source in own_templates(tokenizer).items()
-    } | EXAMPLES
-
-    def start(name: str | None = None) -> None:
-        overwrite("Your chat template", {_TEMPLATE: starts[name] if name else ""})
-
-    with st.expander("Edit the template", expanded=bool(_TEMPLATE.get())):
-        st.selectbox("Start from", list(starts), None, **widgets.command("special.start", start))
-        edited = widgets.text_area(
-            "Template", _TEMPLATE, placeholder="Jinja. Empty for each tokenizer's own.", height=240
-        )
-        st.button("Use each tokenizer's own", disabled=not edited, on_click=start)
-    return edited if edited.strip() else ""
 
 
 def _show(
@@ -130,9 +125,7 @@ def _show(
     if not (prompt := prompts.get(labels[name])):
         caption(f"{labels[name]} gives no prompt: see above.")
         return
-    for warning in prompt.warnings:
-        notice("warning", warning)
-    st.html(chat_html(prompt))
+    show_prompt(prompt)
     with st.expander("Text and ids"):
         plain(prompt.text or "")
         st.code(str(prompt.input_ids), language=None, wrap_lines=True)

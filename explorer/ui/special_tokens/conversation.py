@@ -7,12 +7,7 @@ import streamlit as st
 
 from explorer.errors import ExplorerError, explained
 from explorer.prompts.chat import checked_messages
-from explorer.ui.session import (
-    Derived,
-    Value,
-    overwrite,
-    widgets,
-)
+from explorer.ui.session import Derived, Value, overwrite, widgets
 
 _ROLES = ["system", "user", "assistant", "tool"]
 _MOST_ROWS = 30
@@ -46,6 +41,11 @@ def edit() -> dict[str, Any]:
     else:
         _rows(messages)
     return chat
+
+
+def replaced_by(chat: dict[str, Any]) -> dict[Any, Any]:
+    """The change, for `overwrite`, that puts this in place of what `edit` gives."""
+    return {_JSON: json.dumps(chat, ensure_ascii=False, indent=1)}
 
 
 def _read(source: str) -> dict[str, Any]:
