@@ -1,11 +1,12 @@
-"""The tokens that are not text: roles, frames, added tokens, chat templates and control codes."""
+"""The tokens that are not text: roles, frames, added tokens, chats and control codes."""
 
 import streamlit as st
 
 from explorer import assets
 from explorer.ui.page import Page
-from explorer.ui.session import Value, selection
-from explorer.ui.special_tokens import chat, codes, frames, names, roles
+from explorer.ui.session import selection
+from explorer.ui.special_tokens import chat, chat_data, codes, frames, names, roles
+from explorer.ui.special_tokens.panels import OPEN_TAB
 from explorer.ui.tabs import draw_tabs
 
 TABS = {
@@ -13,7 +14,8 @@ TABS = {
     "Frames": frames.draw,
     "Token or text": names.draw_typed,
     "Add tokens": names.draw_added,
-    "Chat template": chat.draw,
+    chat.TAB: chat.draw,
+    "Chat data": chat_data.draw,
     "Control codes": codes.draw,
 }
 
@@ -24,5 +26,5 @@ page = Page(
 )
 tokenizers = selection.require_tokenizers()
 st.html(assets.ASSETS / "special_tokens.css")
-lines = draw_tabs(TABS, Value("special_tokens.tab", ""), tokenizers)
+lines = draw_tabs(TABS, OPEN_TAB, tokenizers)
 page.python(lambda: lines)

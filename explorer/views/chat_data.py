@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def verdict(report: ChatReport) -> str:
 
     rows = int((frame["conversations"] + frame["skipped"]).max())
     return (
-        f"Of {counted(rows, 'row')}, a context of {report.context:,} tokens cuts {amount('cut')}. "
+        f"A context of {report.context:,} tokens cuts {amount('cut')} of {counted(rows, 'row')}. "
         f"Left with no loss token: {amount('no_loss')}. Faulty: {amount('faulty')}."
     )
 
@@ -49,7 +50,7 @@ def totals(report: ChatReport) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Tokenizer": list(short_labels(report.names).values()),
-            "Rows": written("conversations", ","),
+            "Counted": written("conversations", ","),
             "Tokens": written("tokens", ","),
             "Template": written("template_share", ".1%"),
             "Loss tokens": written("loss_tokens", ","),
@@ -104,11 +105,17 @@ def names_of(report: ChatReport, rows: pd.DataFrame) -> list[str]:
     return [words[names] for names in rows["tokenizer"]]
 
 
-def length_chart(report: ChatReport) -> alt.LayerChart:
-    """The share of conversations that fit in each length, with the context as a rule."""
+def length_chart(report: ChatReport, selection: Sequence[str] = ()) -> alt.LayerChart:
+    """The share of conversations that fit in each length, with the context as a rule.
+
+    `selection` names the tokenizers by which colours are given out, if there are more.
+    """
     import altair as alt
 
-    labels, curves = short_labels(report.names), []
+    labels, curves = short_labels(selection or report.names), []
+    color = tokenizer_color(list(labels)).legend(
+        values=[labels[name] for name in report.names], orient="top", title=None
+    )
     for name, own in report.conversations().groupby("tokenizer", sort=False):
         lengths = np.sort(own["tokens"].to_numpy())
         points = np.unique(lengths[np.linspace(0, len(lengths) - 1, _POINTS).round().astype(int)])
@@ -116,18 +123,20 @@ def length_chart(report: ChatReport) -> alt.LayerChart:
         curves += [
             (labels[name], max(n, 1), s) for n, s in zip(points.tolist(), shares, strict=True)
         ]
-    axis = alt.X("tokens:Q", title="Tokens in a conversation, with its template").scale(type="log")
+    axis = alt.X("tokens:Q", title="Tokens in a conversation, with its template").scale(
+        type="log", nice=False, padding=12
+    )
     lines = (
         alt.Chart(pd.DataFrame(curves, columns=["tokenizer", "tokens", "share"]))
-        .mark_line(interpolate="step-after", point=len(curves) == len(labels))
+        .mark_line(interpolate="step-after", point=len(curves) == len(report.names))
         .encode(
             x=axis,
             y=alt.Y("share:Q", title="Conversations that fit", axis=alt.Axis(format="%")),
-            color=tokenizer_color(report.names),
-            tooltip=["tokenizer", "tokens", alt.Tooltip("share", format=".1%")],
+            color=color,
+            tooltip=["tokenizer:N", "tokens:Q", alt.Tooltip("share:Q", format=".1%")],
         )
     )
     context = alt.Chart(pd.DataFrame({"tokens": [report.context], "text": ["context"]}))
     rule = context.mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=axis)
     label = context.mark_text(color=GREY, align="right", dx=-5, dy=-8, y="height")
-    return (lines + rule + label.encode(x=axis, text="text:N")).properties(height=200)
+    return (lines + rule + label.encode(x=axis, text="text:N")).properties(height=280)

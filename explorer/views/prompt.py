@@ -19,7 +19,7 @@ from explorer.views.tables import visible
 
 SHOWN_TOKENS = 2000
 _SHOWN_AT_EDGES = 60
-"""Of a prompt that a context cuts: at its start, and on each side of the cut."""
+"""Of a prompt that a context cuts: at its start, at its end, and on each side of the cut."""
 _KEPT, _CUT_OFF = "within the context", "cut off"
 
 
@@ -98,9 +98,9 @@ def _sections(prompt: Prompt) -> list[str]:
 def _is_drawn(prompt: Prompt, place: int) -> bool:
     if prompt.max_length is None:
         return place < SHOWN_TOKENS
-    return (
-        place < _SHOWN_AT_EDGES or -_SHOWN_AT_EDGES <= place - prompt.max_length < _SHOWN_AT_EDGES
-    )
+    edges = 0, prompt.max_length, len(prompt)
+    is_short = len(prompt) <= 6 * _SHOWN_AT_EDGES
+    return is_short or any(-_SHOWN_AT_EDGES <= place - edge < _SHOWN_AT_EDGES for edge in edges)
 
 
 def changes(before: Prompt, after: Prompt) -> str:

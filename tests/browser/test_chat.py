@@ -55,3 +55,17 @@ def test_editing_a_conversation_and_its_template(visit):
     expect(page.locator(".ps-id")).to_have_text(
         list(map(str, explorer.load(DEMOS[0]).encode("calm")))
     )
+
+
+def test_a_row_of_chat_data_opens_with_its_mask_and_cut(visit):
+    page = open_tab(visit, "Chat data", ["demo-byte-bpe"])
+    expect(page.get_by_label("Line", exact=True)).to_have_value("4")
+    settle(page)
+    table = page.get_by_test_id("stDataFrame").nth(1).locator(".dvn-scroller")
+    table.click(position={"x": 15, "y": 35 * 7.5})  # The seventh row's box, under the headings.
+    expect(page.locator(".ps-cut .ps-masked").first).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("Line", exact=True)).to_have_value("11")
+    page.get_by_role("button", name="Edit in Chat template").click()
+    expect(page.get_by_label("Conversation", exact=True)).to_contain_text('"max_length": 2048')
+    expect(page.locator(".ps-cut")).to_be_visible()

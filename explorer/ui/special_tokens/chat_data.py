@@ -14,7 +14,7 @@ from explorer.prompts.chat_data.measuring import measure_chats
 from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.ui import access
-from explorer.ui.messages import Unfinished, caption
+from explorer.ui.messages import Unfinished
 from explorer.ui.session import Job, Uploads, Value, between, widgets
 from explorer.ui.special_tokens import chat_report, template
 from explorer.views.palette import short_labels
@@ -44,6 +44,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         )
         with st.popover("Your template" if template.written() else "Template", type="tertiary"):
             edited = template.edit(tokenizers)
+        if kind == "Example":
+            st.caption("Model-written, with faults put in on purpose.", text_alignment="right")
     data = {"Example": _example, "Upload": _uploads, "Path": _path}[kind]()
 
     with_own = [tokenizer for tokenizer in tokenizers if own_templates(tokenizer)]
@@ -56,7 +58,8 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     if kind == "Path" or _CHECKING.has_failed:
         st.button("Check again", icon=":material/refresh:", on_click=_CHECKING.forget)
     if report := _CHECKING.result():
-        chat_report.draw(report, lambda: _explain(tokenizers, used, bool(source and not edited)))
+        remarks = [] if edited else _without_a_template(tokenizers, with_own)
+        chat_report.draw(report, [tokenizer.name for tokenizer in tokenizers], remarks)
     places = [place for place, tokenizer in enumerate(tokenizers) if tokenizer in used]
     chosen = "tokenizers" if len(used) == len(tokenizers) else f"[tokenizers[i] for i in {places}]"
     return (
@@ -65,16 +68,17 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     )
 
 
-def _explain(tokenizers: Sequence[Tokenizer], used: Sequence[Tokenizer], is_plain: bool) -> None:
+def _without_a_template(tokenizers: Sequence[Tokenizer], with_own: list[Tokenizer]) -> list[str]:
+    if not with_own:
+        return ["No tokenizer here has a chat template, so all use a plain example."]
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
-    if is_plain:
-        caption("No tokenizer here has a chat template, so all use a plain example.")
-    elif others := [labels[each.name] for each in tokenizers if each not in used]:
-        caption(f"These have no chat template, and join in if you give one: {', '.join(others)}.")
+    others = ", ".join(labels[each.name] for each in tokenizers if each not in with_own)
+    return (
+        [f"These have no chat template, and join in if you give one: {others}."] if others else []
+    )
 
 
 def _example() -> _Data:
-    caption("A model-written example, with faults put in on purpose.")
     python = f"from explorer.assets import ASSETS\n\nchats = ASSETS / {_EXAMPLE!r}"
     return _Data("example", lambda: open_corpus(assets.ASSETS / _EXAMPLE), python)
 

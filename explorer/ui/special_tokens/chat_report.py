@@ -1,6 +1,6 @@
 """The check of chat data: its totals, the rows to look at, and one row's tokens."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
@@ -14,10 +14,12 @@ from explorer.ui.special_tokens import chat
 from explorer.ui.tables import downloads, show_table
 from explorer.views import chat_data as views
 
-_CAUSE = Value("special_tokens.cause", "all")
+_CAUSE = Value("special_tokens.cause", "")
 _ROW_OF = Value("special_tokens.row_of", "")
 _MOST_ROWS_SHOWN = 8
+_ROWS = {"line": {"width": 60, "pinned": True}, "cause": {"width": 170, "pinned": True}}
 _TOTALS = {
+    "Counted": "The rows that are conversations, and that the template takes.",
     "Template": "The share of the tokens that the template adds.",
     "Loss tokens": "What the assistant must generate, before the context cuts any.",
     "Cut": "The share of the conversations that are longer than the context.",
@@ -25,7 +27,7 @@ _TOTALS = {
 }
 
 
-def draw(report: ChatReport, explain_choice: Callable[[], None]) -> None:
+def draw(report: ChatReport, selection: Sequence[str], remarks: Sequence[str]) -> None:
     verdict, totals, notes, rows = last_result(
         "special.chat_report",
         report,
@@ -43,11 +45,15 @@ def draw(report: ChatReport, explain_choice: Callable[[], None]) -> None:
         name: {"alignment": "right", "help": _TOTALS.get(name)} for name in totals.columns[1:]
     }
     show_table(totals, "special_tokens.chat_totals", column_config=columns, height="content")
-    explain_choice()
-    for note in notes:
+    for note in (*remarks, *notes):
         caption(note)
     with st.expander("Lengths, and downloads"):
-        show_chart(views.length_chart(report), "special_tokens.chat_lengths", "chat-lengths")
+        chart = last_result(
+            "special.chat_lengths",
+            (report, *selection),
+            lambda: views.length_chart(report, selection),
+        )
+        show_chart(chart, "special_tokens.chat_lengths", "chat-lengths")
         for label, name, frame in (
             ("Totals", "chat-totals", report.to_frame),
             ("Findings", "chat-findings", report.findings_frame),
@@ -60,15 +66,16 @@ def draw(report: ChatReport, explain_choice: Callable[[], None]) -> None:
 
 
 def _choose_row(report: ChatReport, rows: pd.DataFrame) -> dict:
-    sizes = {"all": len(rows), **rows["cause"].value_counts(sort=False)}
-    cause = widgets.segmented(
-        "Rows to look at", _CAUSE, list(sizes), format_func=lambda name: f"{name} · {sizes[name]:,}"
+    sizes = rows["cause"].value_counts(sort=False)
+    cause = widgets.pills(
+        "Rows to look at", _CAUSE, sizes.index, format_func=lambda name: f"{name} · {sizes[name]:,}"
     )
-    rows = rows if cause == "all" else rows[rows["cause"] == cause]
+    rows = rows[rows["cause"] == cause] if cause else rows
     shown = rows.assign(tokenizer=views.names_of(report, rows))
     chosen = show_table(
         shown if len(report.names) > 1 else shown.drop(columns="tokenizer"),
         "special_tokens.chat_rows",
+        column_config=_ROWS,
         on_select="rerun",
         height="content" if len(rows) <= _MOST_ROWS_SHOWN else 38 + 35 * _MOST_ROWS_SHOWN,
     )
@@ -94,18 +101,17 @@ def _row(report: ChatReport, chosen: dict) -> None:
                 choose_tokenizer("Tokens of", _ROW_OF, report.names, usual, width=260)
             ]
     with errors_shown():
-        found = last_result(
-            "special.chat_row", (report, source, line), lambda: report.chat(line, source)
-        )
+        row = (report, source, line)
+        found = last_result("special.chat_row", row, lambda: report.chat(line, source))
+        opened = {"messages": found.messages, **found.variables}
+        with errors_shown():  # A row that the template refuses can still be edited.
+            prompt = last_result("special.row", (*row, name), lambda: report.prompt_of(found, name))
+            chat.show_prompt(prompt)
+            opened |= {"max_length": prompt.max_length} if prompt.max_length else {}
         controls.button(
             "Edit in Chat template",
             icon=":material/edit:",
             type="tertiary",
             on_click=chat.open_chat,
-            args=[
-                {"messages": found.messages, **found.variables, "max_length": report.context},
-                name,
-            ],
+            args=[opened, name],
         )
-        inputs = (report, source, line, name)
-        chat.show_prompt(last_result("special.row", inputs, lambda: report.prompt_of(found, name)))

@@ -7,11 +7,11 @@ from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.support.text import clean
-from explorer.ui.session import (
-    last_result,
-)
+from explorer.ui.session import Value, last_result
 from explorer.ui.token_view import show_tokens
 from explorer.views.tokens.view import Panels
+
+OPEN_TAB = Value("special_tokens.tab", "")
 
 Cut = Callable[[Tokenizer], Tokenization]
 
