@@ -47,8 +47,8 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
         y=alt.Y("tokenizer:N", title=None, scale=order, axis=_names_axis())
     )
     intervals = ", with 95% intervals" if data["low"].notna().any() else ""
-    title = f"Bytes per token{intervals} (more is better)"
-    x = alt.X("value:Q", title=title, scale=scale).axis(tickCount=6, grid=False)
+    title = _titled(f"Bytes per token{intervals} (more is better)", scope(report, group))
+    x = alt.X("value:Q", title=None, scale=scale).axis(tickCount=6, grid=False)
     bars = base.mark_bar(size=18, cornerRadiusEnd=3, opacity=0.75).encode(
         x=x, color=_color(report).legend(None)
     )
@@ -56,11 +56,11 @@ def ranking_chart(report: Report, group: str | None = None) -> Any:
     text = alt.ExprRef(f"{_NARROW} ? datum.brief : datum.label")
     labels = base.mark_text(align="left", dx=8, color=INK, fontSize=13, text=text).encode(x="end:Q")
     chart = bars + whiskers + labels
-    return chart.properties(height=alt.Step(30), width="container", **_titled(scope(report, group)))
+    return chart.properties(height=alt.Step(30), width="container", **title)
 
 
 def default_measure(results: Results) -> str:
-    return results.main_measures[0]
+    return "f1" if "f1" in results.measures else results.main_measures[0]
 
 
 def scope(results: Results, group: str | None) -> str | None:
@@ -94,7 +94,7 @@ def cell_chart(
             down: frame[down],
             "shade": _badness(frame[measure].mask(misleading), about),
             "text": [
-                _loss(row) if misleads else number(about.style, row[measure])
+                _loss(row) if misleads else _figure(row, measure, about)
                 for row, misleads in zip(rows, misleading, strict=True)
             ],
             "value": [with_interval(measure, about.style, row) for row in rows],
@@ -129,29 +129,43 @@ def cell_chart(
         fillOpacity=shaded.then(strength).otherwise(alt.value(0.3)),
     )
     pick = alt.selection_point(PICK, fields=["tokenizer", down], toggle=False)
+    characters = max((len(text.removesuffix(" lost")) for text in data["text"]), default=1)
     texts = base.mark_text(
         color=INK,
-        fontSize=alt.ExprRef(f"clamp({cell_width} / 5, 8, 13)"),
+        fontSize=alt.ExprRef(f"clamp({cell_width} / {0.6 * characters + 1:.1f}, 7, 13)"),
         text=alt.ExprRef(f"{cell_width} < 75 ? replace(datum.text, ' lost', '') : datum.text"),
     )
     stronger = "worse" if about.best else "more"
     key = [f"A stronger shade is {stronger}.", *([LOSSY_NOTE] if misleading.any() else [])]
-    title = ". ".join(filter(None, [meaning(results, measure), of]))
+    parts = "A cell has recall / precision" if measure == "f1" else None
+    title = ". ".join(filter(None, [meaning(results, measure), parts, of]))
     chart = cells.add_params(pick) + texts
     return chart.properties(height=alt.Step(27), width="container", **_titled(title, " ".join(key)))
+
+
+def _figure(row: dict[Any, Any], name: str, measure: Measure) -> str:
+    """Recall alone would favour a tokenizer that cuts everywhere, so F1 shows both its parts."""
+    if name == "f1":
+        return f"{number('.2f', row['recall'])} / {number('.2f', row['precision'])}"
+    return number(measure.style, row[name])
 
 
 def _loss(row: dict[Any, Any]) -> str:
     return f"{LOSSY_MARK} {max(row['lost'], row.get('lost_before', 0)):.0%} lost"
 
 
-def _titled(text: str | None, subtitle: Any = alt.Undefined) -> dict[str, Any]:
+def _titled(text: str | None, subtitle: str | None = None) -> dict[str, Any]:
     if not text:
         return {}
     style: dict[str, Any] = {"fontSize": 13, "fontWeight": "normal", "subtitleFontSize": 11}
     style["limit"] = alt.ExprRef("(containerSize()[0] || 1000) - 10")
     title = alt.Title(
-        text, subtitle=subtitle, anchor="start", color=INK, subtitleColor=GREY, **style
+        text,
+        subtitle=subtitle or alt.Undefined,
+        anchor="start",
+        color=INK,
+        subtitleColor=GREY,
+        **style,
     )
     return {"title": title}
 

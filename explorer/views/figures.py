@@ -7,11 +7,13 @@ import altair as alt
 import vl_convert
 
 _WIDTH = 640
+_PAGE_WIDTH = 420
+"""So that its text can still be read at the width of an article."""
 
 
-def sized(chart: Any) -> Any:
+def sized(chart: Any, width: int = _WIDTH) -> Any:
     """On a page a chart fills its column. Elsewhere it needs a width of its own."""
-    return chart.properties(width=_WIDTH) if chart.width in (alt.Undefined, "container") else chart
+    return chart.properties(width=width) if chart.width in (alt.Undefined, "container") else chart
 
 
 def to_svg(chart: Any) -> str:
@@ -26,7 +28,8 @@ def to_png(chart: Any) -> bytes:
 
 def to_pdf(chart: Any) -> bytes:
     """With its text as text, and its fonts inside."""
-    return vl_convert.vegalite_to_pdf(sized(chart).to_dict(validate=False), allowed_base_urls=[])
+    spec = sized(chart, _PAGE_WIDTH).to_dict(validate=False)
+    return vl_convert.vegalite_to_pdf(spec, allowed_base_urls=[])
 
 
 def save(chart: Any, path: Path) -> None:

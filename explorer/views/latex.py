@@ -130,11 +130,12 @@ def _float(table: Table, heading_width: float, *, continued: bool) -> str:
     has_code_points |= _settable(table.caption) != table.caption
     notes = [*table.notes, *([_CODE_POINT_NOTE] if has_code_points else [])]
     caption = " ".join([_settable(table.caption), *(["Continued."] if continued else []), *notes])
+    caption = " ".join(map(_breakable, caption.split())).replace(r"\dagger$ ", r"\dagger$~")
     return "\n".join(
         [
             r"\begin{table}[htbp]",
             r"\centering\sloppy",
-            rf"\caption{{{' '.join(map(_breakable, caption.split()))}}}",
+            rf"\caption{{{caption}}}",
             rf"\smallskip\small\setlength{{\tabcolsep}}{{{_GAP / 2}em}}",
             rf"\begin{{tabular}}{{@{{}}{sides}@{{}}}}",
             *(r"\toprule", head, r"\midrule", *rows, r"\bottomrule"),

@@ -10,7 +10,7 @@ from explorer.corpus.measures import LOSSY_ABOVE, Measure
 
 LOSSY_MARK = "†"
 LOSSY_NOTE = (
-    f"{LOSSY_MARK} Over {LOSSY_ABOVE:.0%} of this text is lost, so few tokens are no sign of "
+    f"{LOSSY_MARK} Over {LOSSY_ABOVE:.0%} of a group's text is lost, so few tokens are no sign of "
     "efficiency."
 )
 INTERVAL = ", 95%"

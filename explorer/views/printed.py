@@ -1,8 +1,8 @@
 """Results as tables for print, before they are written as Markdown, LaTeX or plain text."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -31,6 +31,8 @@ class Table:
     rows: list[list[Cell]]
     labels: int
     """How many of the first columns name the row. The others hold figures."""
+    column_notes: Mapping[str, str] = field(default_factory=dict)
+    """By heading."""
 
     @classmethod
     def of(cls, caption: str, frame: pd.DataFrame, labels: int) -> "Table":
@@ -39,7 +41,7 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        """The meaning of each mark that is in it."""
+        """The meaning of each column and mark that needs one."""
         cells = [cell for row in self.rows for cell in row]
         figures = [cell.text for row in self.rows for cell in row[self.labels :]]
         marks = {
@@ -48,7 +50,8 @@ class Table:
             "A dash stands for no value.": "–" in figures,
             LOSSY_NOTE: any(cell.text.endswith(LOSSY_MARK) for cell in cells),
         }
-        return [note for note, is_used in marks.items() if is_used]
+        of_columns = [note for heading, note in self.column_notes.items() if heading in self.header]
+        return [*of_columns, *(note for note, is_used in marks.items() if is_used)]
 
 
 def tables(

@@ -7,6 +7,7 @@ a part of it.
 import json
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from explorer.corpus.report import Report
 from explorer.corpus.results import Results
 from explorer.views import latex, printed, tables
 from explorer.views import report as shown
+from explorer.views.numbers import LOSSY_MARK
 from explorer.views.printed import Cell, Table
 
 Measures = Sequence[str] | None
@@ -106,11 +108,13 @@ def _tables(report: Results, measures: Measures, group: str | None, layout: str)
     if measures or not isinstance(report, Report):
         return found
     ranking = shown.ranking(report, group)
-    explained = [text for heading, text in shown.RANKING_NOTES.items() if heading in ranking]
-    caption = " ".join(
-        [f"Tokenizers by the tokens needed for {group or 'all the text'}.", *explained]
-    )
-    return [Table.of(caption, ranking, 2), *found]
+    if layout == "wide":  # Without their intervals, the figures fit in one table.
+        ranking = ranking.assign(
+            **{c: ranking[c].str.partition(" [")[0] for c in ranking.columns[2:]}
+        )
+    ranking.loc[ranking["Rank"] == "–", "Tokenizer"] += LOSSY_MARK
+    caption = f"Tokenizers by the tokens needed for {group or 'all the text'}."
+    return [replace(Table.of(caption, ranking, 2), column_notes=shown.RANKING_NOTES), *found]
 
 
 def _facts(report: Results) -> list[str]:

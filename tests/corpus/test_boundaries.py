@@ -11,6 +11,7 @@ from explorer.corpus.boundaries.cuts import Joined, cuts_of, find_cuts
 from explorer.errors import ExplorerError
 from explorer.loading.catalogue import BUILT_IN
 from explorer.views import boundaries as views
+from explorer.views.corpus import heat_map
 from tests.corpus.shapes import byte_bpe_with
 
 GPT2, XLMR = "openai-community/gpt2", "FacebookAI/xlm-roberta-base"
@@ -80,6 +81,7 @@ def test_recall_and_precision_by_hand():
     assert (found["words"], found["recall"], found["precision"]) == (2, 2 / 3, 2 / 3)
     assert found["uncut"] == 1 / 3
     scores = score_boundaries(WORDS, tokenizer)
+    assert heat_map(scores).data["text"].tolist() == ["0.67 / 0.67"]
     [missed] = scores.worst_words(tokenizer.name).to_dict("records")
     assert (missed["parts"], missed["tokens"]) == (["un", "fold", "ed"], ["un", "folded"])
     assert scores.worst_words(tokenizer.name, measure="precision")["word"].tolist() == ["x-rays"]

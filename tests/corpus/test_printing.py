@@ -110,7 +110,9 @@ def test_a_tokenizer_that_loses_text_is_marked_and_the_mark_explained():
     lossy = explorer.measure({"owls": ["🦉🦉🦉 a"]}, ["demo-wordpiece", "bytes"])
     written = report_files.to_latex(lossy, ["tokens"]).decode()
     assert r"owls & 2$^\dagger$ & \textbf{14} \\" in written
-    assert re.search(r"\\caption.*in bold.*\\dagger\$ Over 10\\% of this text is lost", written)
+    assert re.search(
+        r"\\caption.*in bold.*\\dagger\$~Over 10\\% of a group's text is lost", written
+    )
 
 
 def test_an_export_has_the_chosen_measures_and_group(report):
@@ -128,7 +130,7 @@ def test_an_export_has_the_chosen_measures_and_group(report):
 )
 def test_a_chart_says_which_group_it_shows(report, draw):
     assert ">Group: Thai<" in figures.to_svg(draw(report, "Thai"))
-    assert draw(report).title.text == "All 14 groups"
+    assert "All 14 groups" in draw(report).title.to_dict().values()
 
 
 def test_a_chart_as_pdf(report):

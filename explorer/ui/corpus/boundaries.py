@@ -34,6 +34,7 @@ _GROUP = Value("corpus.boundaries_group", EVERY_GROUP)
 _WORD_LISTS = Uploads("corpus.word_lists", limits.CORPUS_UPLOAD_BYTES)
 _SCORING: Job[BoundaryScores] = Job("corpus.scoring", "Scoring")
 _WORST = "corpus-worst-words"
+_LINES_SHOWN = 10
 _EXAMPLE = "Example"
 _ABOUT_THE_EXAMPLE = {
     "morphemes": "The example is 150 model-labelled words. For a paper, use MorphScore's files: "
@@ -144,7 +145,8 @@ def _worst(scores: BoundaryScores, measure: str) -> None:
             "Worst cases for", _TOKENIZER, scores.names, label_visibility="collapsed", width=260
         )
         name, group = scores.names[place], pick_group(scores, _GROUP)
-    if examples := scores.examples(name, group, measure):
+    most = _LINES_SHOWN if scores.against == "code" else None
+    if examples := scores.examples(name, group, measure)[:most]:
         with row:
             st.space("stretch")
             between = "\n" if scores.against == "code" else " "

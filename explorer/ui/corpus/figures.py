@@ -11,6 +11,7 @@ from explorer.corpus.ranking import OVERALL
 from explorer.corpus.results import Results
 from explorer.ui.session import Value, widgets
 from explorer.ui.tables import show_table
+from explorer.views.corpus import default_measure
 from explorer.views.numbers import INTERVAL
 from explorer.views.report import RANKING_NOTES
 
@@ -19,7 +20,7 @@ def pick_measure(results: Results, key: str, offered: Sequence[str]) -> str:
     """Among those that have data, with the most telling first."""
     frame = results.to_frame()
     known = [name for name in offered if frame[name].notna().any()] or list(offered)
-    default = next((name for name in results.main_measures if name in known), known[0])
+    default = default_measure(results) if default_measure(results) in known else known[0]
     return widgets.selectbox(
         "Measure",
         Value(key, default),
