@@ -1,4 +1,7 @@
-"""`score_boundaries` and `robustness` against the library encoding the same texts."""
+"""`score_boundaries` and `robustness` against the library encoding the same texts.
+
+The library is given its texts ready, so reading, lexing and changing them count against us.
+"""
 
 import csv
 import os
@@ -75,3 +78,12 @@ def run() -> Iterator[Row]:
         times = side_by_side(baseline, partial(frame, robustness, lines, tokenizer), 3)
         work = f"`robustness`, {name}, {len(CHANGES)} changes of {len(lines):,} sentences"
         yield Row(work, *times, at_most=TARGET)
+
+    tokenizers, encoders = (
+        list(map(explorer.load, NAMES)),
+        [encoder(n, offsets=True) for n in NAMES],
+    )
+    what, against, source, texts = next(sources())
+    ours = partial(frame, score_boundaries, source, tokenizers, against)
+    times = side_by_side(lambda: [encode(texts) for encode in encoders], ours)
+    yield Row(f"`score_boundaries`, all {len(NAMES)}, {what}", *times, at_most=TARGET)

@@ -21,6 +21,9 @@ from explorer.corpus.changing.changes import CHANGES
     help="Repeat for more.  [default: all]",
 )
 @click.option("--seed", default=0, show_default=True, help="For typos and intervals.")
+@click.option(
+    "--fast/--no-fast", default=True, help="--no-fast uses only each tokenizer's own library."
+)
 @result_options
 @reading_options
 def robustness(
@@ -28,6 +31,7 @@ def robustness(
     specs: tuple[str, ...],
     changes: tuple[str, ...],
     seed: int,
+    fast: bool,
     wanted: Wanted,
     **reading: Any,
 ) -> None:
@@ -38,7 +42,9 @@ def robustness(
     """
     from explorer.corpus.changing import counting
 
-    result = counting.robustness(corpus_from(paths, **reading), specs, changes=changes, seed=seed)
+    result = counting.robustness(
+        corpus_from(paths, **reading), specs, changes=changes, seed=seed, fast=fast
+    )
 
     def chart() -> Any:
         from explorer.views.robustness import changes_chart

@@ -1,23 +1,22 @@
 """`measure`."""
 
-import pickle
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
 from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
-from explorer.corpus.tallying.batches import Numbered, Run, numbered
+from explorer.corpus.tallying.batches import Numbered, numbered
+from explorer.corpus.tallying.replay import Replay
 from explorer.corpus.tallying.sampled import tally_sample
 from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.corpus.tallying.sharding import scan_shards
 from explorer.corpus.tallying.text import SAMPLE_BYTES
-from explorer.errors import ExplorerError, explained
+from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
 from explorer.support import memory
 from explorer.support.progress import Progress, reporting
@@ -75,7 +74,7 @@ def measure(
     distrusted: dict[str, str] = {}
     with ExitStack() as stack:
         show = stack.enter_context(reporting(progress, "Measuring"))
-        runs = _Replay(stack).runs if fast else Numbered.runs
+        runs = Replay(stack).runs if fast else Numbered.runs
         done, size = 0, opened.size
 
         def advance(amount: int) -> None:
@@ -117,28 +116,3 @@ def _tally_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
             own[group] = replace(own[group], sampled=sampled)
 
     for_each(tokenizers, tally, tallies.failures)
-
-
-class _Replay:
-    """A generator can be read only once, so its documents wait on disk in case of a second pass."""
-
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._begun: dict[int, tuple[IO[bytes], Iterator[Run]]] = {}
-
-    def runs(self, source: Numbered) -> Iterator[Run]:
-        if not isinstance(source.source.content, Iterator):
-            yield from source.runs()
-            return
-        if id(source) not in self._begun:
-            file = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-            self._begun[id(source)] = file, source.runs()
-        kept, rest = self._begun[id(source)]
-        kept.seek(0)
-        with suppress(EOFError):
-            while True:
-                yield pickle.load(kept)
-        for run in rest:
-            with explained("Could not keep a copy of the texts", "Pass fast=False to need none."):
-                pickle.dump(run, kept)
-            yield run

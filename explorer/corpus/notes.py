@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -39,17 +39,18 @@ def describe_corpus(corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def origins(tokenizers: Sequence[Tokenizer], *libraries: str) -> dict[str, Any]:
-    """The tokenizers' hashes, and the versions of their libraries and of some others."""
-    described = (each.describe() for each in tokenizers)
-    return {
-        "tokenizers": [
-            {key: facts[key] for key in ("name", "source", "sha256", "options")}
-            for facts in described
-        ],
-        "versions": {"tokenizer-explorer": __version__}
-        | {name: version(name) for name in (*_LIBRARIES, *libraries)},
-    }
+def origins(
+    tokenizers: Sequence[Tokenizer], engines: Mapping[str, str] | None = None, *libraries: str
+) -> dict[str, Any]:
+    """The tokenizers' hashes and engines, and the versions of their libraries and of some others."""
+    rows = [
+        {key: each.describe()[key] for key in ("name", "source", "sha256", "options")}
+        | {"engine": engines[each.name] if engines else each.describe()["library"]}
+        for each in tokenizers
+    ]
+    fast = ["gigatoken"] if any("gigatoken" in row["engine"] for row in rows) else []
+    versions = {name: version(name) for name in (*_LIBRARIES, *fast, *libraries)}
+    return {"tokenizers": rows, "versions": {"tokenizer-explorer": __version__} | versions}
 
 
 def notes(corpus: dict[str, Any], names: list[str], translations: Translations) -> Iterator[str]:

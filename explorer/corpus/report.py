@@ -103,11 +103,7 @@ class Report(Results):
 
     def provenance(self) -> dict[str, Any]:
         """The tokenizers' hashes, the libraries' versions, the corpus and the settings."""
-        engines = self.engines
-        fast = ["gigatoken"] if any("gigatoken" in name for name in engines.values()) else []
-        origins = notes.origins(self.tokenizers, *fast)
-        return origins | {
-            "tokenizers": [row | {"engine": engines[row["name"]]} for row in origins["tokenizers"]],
+        return notes.origins(self.tokenizers, self.engines) | {
             "corpus": self.corpus,
             "settings": asdict(self.settings) | {"base": self.base, "resamples": RESAMPLES},
             "notes": self.notes,

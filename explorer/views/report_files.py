@@ -124,8 +124,7 @@ def _facts(report: Results) -> list[str]:
         *report.failures.values(),
         *(
             f"Tokenizer {each['name']}: {each['source']}, SHA-256 {each['sha256'] or 'none'}, "
-            f"options {_compact(each['options'])}"
-            + (f", ids from {each['engine']}." if "engine" in each else ".")
+            f"options {_compact(each['options'])}, ids from {each['engine']}."
             for each in provenance["tokenizers"]
         ),
         f"Versions: {', '.join(map(' '.join, provenance['versions'].items()))}.",

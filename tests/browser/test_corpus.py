@@ -1,9 +1,10 @@
 import json
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import settle
+from tests.browser.driver import click_chart, reload, settle
 
 
 @pytest.fixture
@@ -100,3 +101,40 @@ def test_a_chat_file_offers_its_fields_and_goes_on_to_train(page, tmp_path):
     page.get_by_role("button", name="Python").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("field='messages[].content'")
     expect(page.get_by_test_id("stCode")).not_to_contain_text(".zip")
+
+
+def test_a_cell_of_boundaries_leads_to_its_worst_words(page):
+    page.get_by_role("tab", name="Boundaries").click()
+    click_chart(page, page.locator('path[aria-label*="tokenizer: demo-wordpiece; group: Turkish"]'))
+    expect(page.get_by_role("combobox", name="Worst cases for")).to_have_value("demo-wordpiece")
+    expect(page.locator(".te-cuts")).to_be_in_viewport()
+    expect(page.locator(".te-cuts .te-missed").first).to_be_attached()
+    expect(page.locator(".te-cuts")).not_to_contain_text("German")
+    reload(page)
+    expect(page.get_by_role("combobox", name="Worst cases for")).to_have_value("demo-wordpiece")
+
+
+def test_a_change_opens_by_group(page):
+    page.get_by_role("tab", name="Robustness").click()
+    click_chart(page, page.locator('path[aria-label*="demo-byte-bpe; change: Upper case"]'))
+    expect(page.locator('path[aria-label*="demo-byte-bpe; group: Greek"]')).to_be_visible()
+
+
+def test_on_a_phone_no_labels_overlap_and_a_cell_scrolls_to_its_evidence(visit):
+    names = ("demo-byte-bpe", "demo-wordpiece", "demo-sentencepiece-bpe", "demo-unigram", "bytes")
+    page = visit("corpus", names, width=390, height=700)
+    cell = page.locator('path[aria-label*="tokenizer: bytes; group: English"]')
+    cell.hover(force=True)
+    settle(page)
+    for chart in page.get_by_test_id("stVegaLiteChart").all():
+        boxes = chart.locator("text").evaluate_all(
+            """texts => texts.filter(text => getComputedStyle(text).opacity > 0 && text.textContent)
+                .map(text => text.getBoundingClientRect().toJSON())"""
+        )
+        assert len(boxes) > len(names) and max(box["right"] for box in boxes) <= 390
+        for a, b in combinations(boxes, 2):
+            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+            assert min(across, down) < 3
+    click_chart(page, cell)
+    expect(page.get_by_role("heading", name="Evidence")).to_be_in_viewport()

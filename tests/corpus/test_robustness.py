@@ -5,11 +5,13 @@ import pytest
 from rapidfuzz.distance import OSA
 
 import explorer
+from explorer.backends.bulk import BulkEncoder, EngineFailed
 from explorer.corpus import robustness, sample
 from explorer.corpus.changing import counting
 from explorer.corpus.changing.changes import CHANGES
 from explorer.errors import ExplorerError
 from explorer.views.robustness import changes_chart
+from tests.corpus.shapes import WORDS
 from tests.corpus.test_measures import flores
 
 
@@ -94,3 +96,20 @@ def test_loss_is_named_and_never_looks_cheap():
 def test_refusals(corpus, options, message):
     with pytest.raises(ExplorerError, match=message):
         robustness(corpus, "bytes", **options)
+
+
+def test_a_fast_engine_changes_nothing_and_a_wrong_one_is_given_up(monkeypatch):
+    def measured(**options):
+        texts = iter(sample()["German"] + sample()["Korean"])
+        result = robustness(texts, "demo-sentencepiece-bpe", **options)
+        return result.to_frame().to_csv(), result.engines["demo-sentencepiece-bpe"]
+
+    def refuse_capitals(self, strings):
+        if self.name == WORDS and any(map(str.isupper, strings)):
+            raise EngineFailed("Other ids")
+
+    monkeypatch.setattr(counting, "FAST_FROM_BYTES", 0)
+    expected, library = measured(fast=False)
+    assert measured() == (expected, WORDS)
+    monkeypatch.setattr(BulkEncoder, "check", refuse_capitals)
+    assert measured() == (expected, library)

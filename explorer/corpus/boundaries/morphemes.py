@@ -111,24 +111,21 @@ def _word(text: Any, *cells: Any) -> Word | None:
     """The word and its boundaries, or None if its parts do not make it up."""
     if not isinstance(text, str) or not (text := clean(text.strip())):
         return None
-    for parts in _readings(cells):
-        if "".join(parts) != text:  # They may differ only in case, or in how accents are stored.
-            form: Any = "NFC" if unicodedata.is_normalized("NFC", text) else "NFD"
-            parts = [unicodedata.normalize(form, part) for part in parts]
-            if (whole := "".join(parts)).lower() != text.lower() or len(whole) != len(text):
-                continue
-        return text, tuple(accumulate(map(len, parts[:-1])))
-    return None
-
-
-def _readings(cells: Sequence[Any]) -> Iterator[list[str]]:
     if len(cells) > 1:  # A part a column. A stem alone has no boundary to find.
-        if len(parts := _filled(cells)) > 1:
-            yield parts
-    elif is_list(cells[0]):
-        yield _filled(cells[0])
-    elif isinstance(cells[0], str):
-        yield from (_filled(re.split(separator, cells[0])) for separator in _SEPARATORS)
+        return _joined(text, parts) if len(parts := _filled(cells)) > 1 else None
+    if not isinstance(cell := cells[0], str):
+        return _joined(text, _filled(cell)) if is_list(cell) else None
+    readings = (_joined(text, _filled(re.split(mark, cell))) for mark in _SEPARATORS)
+    return next(filter(None, readings), None)
+
+
+def _joined(text: str, parts: list[str]) -> Word | None:
+    if "".join(parts) != text:  # They may differ only in case, or in how accents are stored.
+        form: Any = "NFC" if unicodedata.is_normalized("NFC", text) else "NFD"
+        parts = [unicodedata.normalize(form, part) for part in parts]
+        if (whole := "".join(parts)).lower() != text.lower() or len(whole) != len(text):
+            return None
+    return text, tuple(accumulate(map(len, parts[:-1])))
 
 
 def _filled(parts: Iterable[Any]) -> list[str]:

@@ -80,7 +80,10 @@ class BoundaryScores(Results):
 
     def provenance(self) -> dict[str, Any]:
         lexer = ["pygments"] if self.against == "code" else []
-        return origins(self.tokenizers, *lexer) | {"settings": self.settings, "notes": self.notes}
+        return origins(self.tokenizers, None, *lexer) | {
+            "settings": self.settings,
+            "notes": self.notes,
+        }
 
     def to_frame(self) -> pd.DataFrame:
         """A row a tokenizer and group. `x_low` and `x_high` are the 95% interval of `x`."""
@@ -172,7 +175,11 @@ class BoundaryScores(Results):
 
     def _resampled(self, tally: CutTally) -> dict[str, np.ndarray]:
         bootstrap = Bootstrap(tally.sums["units"], self.settings["seed"])
-        sums = {name: bootstrap.sums(amounts) for name, amounts in tally.sums.items()}
+        sums = {
+            name: bootstrap.sums(amounts)
+            for name, amounts in tally.sums.items()
+            if name not in ("units", "words")
+        }
         sums["twice_hits"] = 2 * sums["hits"]
         sums["boundaries_and_cuts"] = np.where(
             sums["boundaries"], sums["boundaries"] + sums["cuts"], 0

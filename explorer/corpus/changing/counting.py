@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.backends.bulk import BulkEncoder
-from explorer.backends.bulk.arrays import Texts, lengths_of
+from explorer.backends.bulk import BulkEncoder, EngineFailed
+from explorer.backends.bulk.arrays import Encoded, Texts, lengths_of
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.changing.changes import CHANGES, LETTERS_A_TYPO, check_changes
 from explorer.corpus.changing.result import ORIGINAL, Robustness, Sums
@@ -17,8 +19,9 @@ from explorer.corpus.notes import describe_corpus, on_reading
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
-from explorer.corpus.tallying.batches import Batch, bundled, numbered
-from explorer.corpus.tallying.scanning import check_group_count
+from explorer.corpus.tallying.batches import Batch, Numbered, bundled, numbered
+from explorer.corpus.tallying.replay import Replay
+from explorer.corpus.tallying.scanning import FAST_FROM_BYTES, check_group_count
 from explorer.corpus.tallying.summaries import scrambled
 from explorer.corpus.tallying.text import by_bucket
 from explorer.errors import ExplorerError
@@ -27,6 +30,8 @@ from explorer.support.progress import Progress, reporting
 from explorer.support.text import Ints
 
 _BATCH_CHARACTERS = 500_000
+_CHECKED_ONE_IN = 50
+_CHECKED_CHARACTERS = 5000
 
 
 def robustness(
@@ -35,10 +40,13 @@ def robustness(
     *,
     changes: Iterable[str] | None = None,
     seed: int = 0,
+    fast: bool = True,
     progress: Progress | bool | None = None,
     **reading: Any,
 ) -> Robustness:
     """Measure a corpus as it is and after each of some `CHANGES`, by default all.
+
+    The corpus, its reading options and `fast` are as for `measure`.
 
     >>> robustness(["é"], "bytes", changes=["nfd"]).to_frame()[["change", "token_ratio", "lost"]]
       change  token_ratio  lost
@@ -47,30 +55,30 @@ def robustness(
     Settings(seed=seed)
     chosen = check_changes(changes)
     opened, loaded = open_corpus(corpus, **reading), load_all(tokenizers)
-    counters = {each.name: _Counter(each) for each in loaded}
-    failures: dict[str, str] = {}
-    groups: dict[str, None] = {}
-    lacking: list[str] = []
-    blanks = done = 0
-    runs = (run for source in numbered(opened) for run in source.runs())
-    with reporting(progress, "Measuring") as show:
-        for batch in map(Batch, bundled(runs, _BATCH_CHARACTERS)):
-            groups |= dict.fromkeys(batch.groups)
-            check_group_count(len(groups))
-            blanks, lacking = blanks + batch.blanks, lacking + batch.lacking
-            for change in (ORIGINAL, *chosen) if batch.groups else ():
-                form = _Form.of(batch, change, seed)
-                for_each(loaded, partial(_count, counters, batch, form), failures)
-                show(done, opened.size)
-            show(done := done + batch.progress, opened.size)
-    if not groups:
+    sources, slow = numbered(opened), set() if fast else {each.name for each in loaded}
+    with ExitStack() as stack:
+        show = stack.enter_context(reporting(progress, "Measuring"))
+        runs = Replay(stack).runs if fast else Numbered.runs
+        while True:
+            counted = _Pass({each.name: _Counter(each, each.name in slow) for each in loaded})
+            batches = bundled((run for s in sources for run in runs(s)), _BATCH_CHARACTERS)
+            for batch in map(Batch, batches):
+                for _ in counted.forms(batch, chosen, seed):
+                    show(counted.done, opened.size)
+            if not (distrusted := {n for n, each in counted.counters.items() if each.distrusted}):
+                break
+            slow |= distrusted
+    if not (groups := list(counted.groups)):
         raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
     described = describe_corpus(opened)
-    notes = list(on_reading(described, list(groups), blanks, lacking))
+    notes = list(on_reading(described, groups, counted.blanks, counted.lacking))
     if "typos" in chosen:
         notes.append(f"Typos drop, double or swap about one letter in {LETTERS_A_TYPO}, by a seed.")
-    sums = {name: counter.sums for name, counter in counters.items()}
-    return Robustness(sums, loaded, list(groups), chosen, seed, described, failures, notes)
+    sums = {name: counter.sums for name, counter in counted.counters.items()}
+    engines = {name: counter.engine for name, counter in counted.counters.items()}
+    return Robustness(
+        sums, loaded, groups, chosen, seed, described, engines, counted.failures, notes
+    )
 
 
 class _Form(NamedTuple):
@@ -92,19 +100,41 @@ class _Form(NamedTuple):
 
 
 class _Counter:
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, slow: bool) -> None:
+        self.tokenizer, self._slow = tokenizer, slow
         self.sums: dict[tuple[str, str], Sums] = {}
         """By group and change."""
-        self._encoder = BulkEncoder(tokenizer, fast=False)
+        self.distrusted = False
+        self._encoder: BulkEncoder | None = None
         self._original = np.zeros((3, 0), np.int64)
 
+    @property
+    def engine(self) -> str:
+        return self._encoder.name if self._encoder else ""
+
     def count(self, batch: Batch, form: _Form) -> None:
+        try:
+            if not self.distrusted:
+                self._count(batch, form)
+        except EngineFailed:
+            self.distrusted = True
+
+    def _encode(self, texts: Texts) -> Encoded:
+        if not self._encoder:
+            is_large = len(texts.utf8.values) >= FAST_FROM_BYTES
+            self._encoder = BulkEncoder(self.tokenizer, fast=is_large and not self._slow)
+        self._encoder.check(
+            [text[:_CHECKED_CHARACTERS] for text in texts.strings[::_CHECKED_ONE_IN]]
+        )
+        return self._encoder.encode(texts)
+
+    def _count(self, batch: Batch, form: _Form) -> None:
         if form.change == ORIGINAL:
             self._original = np.zeros((3, len(form.rows)), np.int64)
         amounts = self._original if form.change == ORIGINAL else self._original.copy()
         tokens, lost, changed = amounts
         if len(form.rows):
-            encoded = self._encoder.encode(form.texts)
+            encoded = self._encode(form.texts)
             tokens[form.rows], lost[form.rows] = encoded.ids.lengths, encoded.lost.lengths
             changed[form.rows] = form.change != ORIGINAL
         for group, own in batch.groups.items():
@@ -114,5 +144,27 @@ class _Counter:
             self.sums[key] = self.sums[key].plus(sums) if key in self.sums else sums
 
 
-def _count(counters: dict[str, _Counter], batch: Batch, form: _Form, tokenizer: Tokenizer) -> None:
-    counters[tokenizer.name].count(batch, form)
+@dataclass
+class _Pass:
+    counters: dict[str, _Counter]
+    groups: dict[str, None] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    lacking: list[str] = field(default_factory=list)
+    blanks: int = 0
+    done: int = 0
+
+    def forms(self, batch: Batch, changes: list[str], seed: int) -> Iterator[None]:
+        """Count a batch in each form, with a pause after each so that the work can be stopped."""
+        self.groups |= dict.fromkeys(batch.groups)
+        check_group_count(len(self.groups))
+        self.blanks, self.lacking = self.blanks + batch.blanks, self.lacking + batch.lacking
+        tokenizers = [counter.tokenizer for counter in self.counters.values()]
+        for change in (ORIGINAL, *changes) if batch.groups else ():
+            count = partial(self._count, batch, _Form.of(batch, change, seed))
+            for_each(tokenizers, count, self.failures)
+            yield
+        self.done += batch.progress
+        yield
+
+    def _count(self, batch: Batch, form: _Form, tokenizer: Tokenizer) -> None:
+        self.counters[tokenizer.name].count(batch, form)

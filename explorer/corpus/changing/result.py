@@ -54,6 +54,8 @@ class Robustness(Results):
     changes: list[str]
     seed: int
     corpus: dict[str, Any]
+    engines: dict[str, str]
+    """What produced each tokenizer's ids."""
     _failures: dict[str, str]
     _notes: list[str]
 
@@ -86,7 +88,7 @@ class Robustness(Results):
 
     def provenance(self) -> dict[str, Any]:
         facts = {"corpus": self.corpus, "settings": {"seed": self.seed}, "notes": self.notes}
-        return origins(self.tokenizers) | facts
+        return origins(self.tokenizers, self.engines) | facts
 
     def to_frame(self) -> pd.DataFrame:
         """A row a tokenizer, group and change. `lost` is a share of the changed text."""

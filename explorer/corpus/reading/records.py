@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
 def whole_records(source: str, rows: Iterable[tuple[int, Any]]) -> Iterator[Record]:
     for number, row in rows:
-        if isinstance(row, Mapping):
+        if type(row) is dict or isinstance(row, Mapping):  # The first test is far quicker.
             yield Record(source, number, row)
         elif isinstance(row, Unreadable):
             yield Record(source, number, {}, str(row))

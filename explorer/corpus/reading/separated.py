@@ -133,7 +133,12 @@ def _cells(
                 f"a quoted cell does not end as it should ({error!s}). Double the quotes inside "
                 "it, or switch quotes off if they are text."
             )
-        if is_in_doubt and isinstance(row, list) and _may_be_text(written, row, layout):
+        if (
+            is_in_doubt
+            and '"' in written[0]
+            and isinstance(row, list)
+            and _may_be_text(written, row, layout)
+        ):
             raise ExplorerError(
                 f"{name}, line {number:,}: the quotes here may enclose a cell, or be part of the "
                 "text. Say which, among the options for reading: quotes=False (--no-quotes) for "
@@ -146,7 +151,7 @@ def _may_be_text(lines: list[str], row: Row, layout: _Layout) -> bool:
     """Whether the quotes of a row make as much sense as text. Many TSV files never quote a cell."""
     is_tsv = layout.separator == "\t"
     if len(lines) == 1:
-        if not is_tsv or '"' not in lines[0]:
+        if not is_tsv:
             return False
         # A writer that leaves the header bare would not have quoted such a cell.
         plain = lines[0].rstrip("\r\n").split("\t")
