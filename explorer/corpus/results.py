@@ -6,7 +6,8 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from explorer.core.display import Drawable
 from explorer.core.tokenizer import Tokenizer
@@ -89,6 +90,26 @@ class Results(Drawable, ABC):
 
     def _chosen(self, group: str | None) -> list[str]:
         return self.groups if group is None else [check_group(group, self.groups)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SettledResults(Results):
+    """With no settings to change afterwards, so that its notes are written once."""
+
+    selected: list[Tokenizer]
+    _failures: dict[str, str]
+    _notes: list[str]
+
+    @property
+    def failures(self) -> dict[str, str]:
+        return dict(self._failures)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._notes)
+
+    def with_note(self, note: str) -> Self:
+        return replace(self, _notes=[*self._notes, note])
 
 
 def frame_of(rows: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:

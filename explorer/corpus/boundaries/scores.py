@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.boundaries.digits import by_length
 from explorer.corpus.boundaries.tallies import SHARES, CutTally, Example
 from explorer.corpus.measures import Measure, check_measure, with_interval
 from explorer.corpus.notes import origins
-from explorer.corpus.results import Results, frame_of
+from explorer.corpus.results import SettledResults, frame_of
 from explorer.corpus.statistics import Bootstrap, interval, ratio
 from explorer.corpus.tallying.summaries import EVIDENCE
 
@@ -30,17 +29,14 @@ _TRUTHS = {"morphemes": "morphemes", "code": "the lexer's tokens", "digits": "gr
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BoundaryScores(Results):
+class BoundaryScores(SettledResults):
     """Where a group can be named, None is all."""
 
     drawn_by = "boundaries"
 
     tallies: dict[str, dict[str, CutTally]]
     """By tokenizer, then by group."""
-    selected: list[Tokenizer]
     settings: dict[str, Any]
-    _failures: dict[str, str]
-    _notes: list[str]
 
     @property
     def against(self) -> str:
@@ -49,14 +45,6 @@ class BoundaryScores(Results):
     @property
     def groups(self) -> list[str]:
         return list(self.tallies[self.names[0]])
-
-    @property
-    def failures(self) -> dict[str, str]:
-        return dict(self._failures)
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self._notes)
 
     @property
     def measures(self) -> dict[str, Measure]:

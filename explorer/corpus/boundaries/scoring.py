@@ -90,7 +90,7 @@ def score_boundaries(
     else:
         notes.append(f"Each word is encoded {'after a' if leading_space else 'with no'} space.")
     settings = {"against": against, **settings, "seed": seed}
-    return BoundaryScores(tallies, loaded, settings, failures, notes)
+    return BoundaryScores(loaded, failures, notes, tallies, settings)
 
 
 def _without_folded_indents(

@@ -77,7 +77,7 @@ def robustness(
     sums = {name: counter.sums for name, counter in counted.counters.items()}
     engines = {name: counter.engine for name, counter in counted.counters.items()}
     return Robustness(
-        sums, loaded, groups, chosen, seed, described, engines, counted.failures, notes
+        loaded, counted.failures, notes, sums, groups, chosen, seed, described, engines
     )
 
 

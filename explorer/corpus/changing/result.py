@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.changing.changes import CHANGES
 from explorer.corpus.measures import LOSSY_ABOVE, MEASURES, Measure, with_interval
 from explorer.corpus.notes import origins
 from explorer.corpus.reading.sources import ALL
-from explorer.corpus.results import Results, frame_of
+from explorer.corpus.results import SettledResults, frame_of
 from explorer.corpus.statistics import Bootstrap, ratio
 from explorer.support.text import Ints
 
@@ -44,20 +43,17 @@ class Sums(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Robustness(Results):
+class Robustness(SettledResults):
     drawn_by = "robustness"
     keys = ("group", "change")
 
     sums: dict[str, dict[tuple[str, str], Sums]]
-    selected: list[Tokenizer]
     _groups: list[str]
     changes: list[str]
     seed: int
     corpus: dict[str, Any]
     engines: dict[str, str]
     """What produced each tokenizer's ids."""
-    _failures: dict[str, str]
-    _notes: list[str]
 
     @property
     def measures(self) -> Mapping[str, Measure]:
@@ -74,17 +70,6 @@ class Robustness(Results):
     @property
     def groups(self) -> list[str]:
         return list(self._groups)
-
-    @property
-    def failures(self) -> dict[str, str]:
-        return dict(self._failures)
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self._notes)
-
-    def with_note(self, note: str) -> Robustness:
-        return replace(self, _notes=[*self._notes, note])
 
     def provenance(self) -> dict[str, Any]:
         facts = {"corpus": self.corpus, "settings": {"seed": self.seed}, "notes": self.notes}
