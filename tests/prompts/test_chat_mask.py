@@ -181,6 +181,7 @@ def test_plain_words_as_headers():
         ("chatml", [say("user", "Q"), call(OSLO)], "leaves out a tool call of message 2"),
         ("llama3", [say("user", "Q"), call(OSLO, content="Wait.")], "the text of message 2"),
         ("llama3", [say("user", "Q"), call(JSON)], "which the template quotes again"),
+        ("chatml", [*talk("Q", "A", "R"), say("gpt", "B")], "The role of message 4 is not"),
         ("chatml", talk("Q", " \n"), "The answer in message 2 is empty"),
     ],
 )

@@ -17,6 +17,10 @@ _DETAILS = {
         "The tool arguments of message {} are a string, which the template quotes again. "
         "Give them as an object."
     ),
+    "unknown role": (
+        "The role of message {} is not system, user, assistant or tool, in lower case. "
+        "Check its spelling."
+    ),
     "empty answer": "The answer in message {} is empty.",
     "mask uncertain": (
         "No generation prompt comes before message {}, so the mask cannot be known. "
@@ -27,6 +31,7 @@ _DETAILS = {
         "and a model may not learn to stop."
     ),
 }
+_ROLES = {"system", "developer", "user", "assistant", "model", "tool", "ipython", "function"}
 _IF_MISSING = {"content": "message left out", "call": "tool call left out"}
 
 
@@ -49,6 +54,8 @@ def of_messages(
                 found[cause].append(text.message)
         elif _is_requoted(text, output):
             found["arguments quoted"].append(text.message)
+    if odd := [index for index, message in enumerate(messages) if message["role"] not in _ROLES]:
+        found["unknown role"] = odd
     if len(said) < len(messages):
         found["empty answer"] = [
             i for i, m in enumerate(messages) if i not in said and is_answer(m)

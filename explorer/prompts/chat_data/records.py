@@ -34,8 +34,8 @@ def to_chat(record: Mapping[Any, Any]) -> Chat:
         turns = _side(fields.get("prompt"), "user") + _side(fields.get("completion"), "assistant")
     else:
         raise ExplorerError(
-            "This is no conversation: it needs messages, conversations, or prompt and completion, "
-            f"and has {listed(list(fields)) or 'nothing'}."
+            "A row needs the field messages, conversations, or prompt and completion. "
+            f"This one has {listed(list(fields)) or 'nothing'}."
         )
     messages = checked_messages(turns)
     if isinstance(fields.get("system"), str) and messages[0]["role"] != "system":
