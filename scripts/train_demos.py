@@ -10,11 +10,12 @@ import tokenizers
 import explorer
 from explorer.backends.common.patterns import LINGUA
 from explorer.backends.ctrl import CONTINUES, WORD_END
-from explorer.core.saving import json_file
+from explorer.core.saving import json_file, merges_file
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import sample
 from explorer.loading.catalogue import BUILT_IN_FOLDER
 from explorer.loading.files import File
+from explorer.prompts.ctrl_codes import CONTROL_CODES
 from explorer.training.canary import default_names
 
 SIZE = 3000
@@ -49,9 +50,22 @@ def ctrl() -> Tokenizer:
     pieces = dict.fromkeys(
         [*(p for stem in stems for p in (stem, stem + CONTINUES)), "<unk>", "\n"]
     )
-    merges = "".join(f"{left} {right}\n" for left, right in model["merges"])
-    vocab = json_file({piece: i for i, piece in enumerate(pieces)})
-    return explorer.load([File("vocab.json", vocab), File("merges.txt", merges.encode())])
+    return with_control_codes(pieces, model["merges"])
+
+
+def with_control_codes(pieces: dict[str, None], merges: list[tuple[str, str]]) -> Tokenizer:
+    """The sample has none of them, so further merges make each one token."""
+
+    def built() -> Tokenizer:
+        vocab = json_file({piece: i for i, piece in enumerate(pieces)})
+        return explorer.load([File("vocab.json", vocab), File("merges.txt", merges_file(merges))])
+
+    for code in CONTROL_CODES:
+        while len(cut := built().tokenize(code).pieces) > 1:
+            left, right = (piece.removesuffix(CONTINUES) for piece in cut[-2:])
+            merges.append((left, right + WORD_END))
+            pieces[left + right] = None
+    return built()
 
 
 def canary() -> Tokenizer:

@@ -7,6 +7,8 @@ import streamlit as st
 
 from explorer.core.origin import Setting
 from explorer.core.tokenizer import Tokenizer
+from explorer.errors import OptionError
+from explorer.loading import has_other_reading
 from explorer.ui.messages import facts, literal
 from explorer.ui.session import Derived, selection, widgets
 from explorer.ui.session.choice import Choice
@@ -34,7 +36,32 @@ def popover(choice: Choice, tokenizer: Tokenizer) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             name = f"{file_name(choice.name)}.zip"
             download("Download it", packer(choice), name, f"sidebar.download.{choice.name}")
+            if has_other_reading(tokenizer):
+                st.button(
+                    "Add AutoTokenizer's reading",
+                    key=f"sidebar.other_reading.{choice.name}",
+                    help="What transformers makes of the same files, which can differ.",
+                    disabled=selection.is_full(),
+                    on_click=selection.add_other_reading,
+                    args=[choice.name],
+                )
             reset_button(choice)
+
+
+def ask_for_option(choice: Choice, error: OptionError) -> None:
+    """For a tokenizer whose files leave something open."""
+    name, options, option = choice.name, choice.options, error.option
+    st.selectbox(
+        f"{literal(option)} of {literal(name)}",
+        error.choices,
+        index=None,
+        accept_new_options=True,
+        placeholder="Choose, or type your own",
+        **widgets.command(
+            f"sidebar.needed.{name}",
+            lambda value: selection.configure(name, {**options, option: value}),
+        ),
+    )
 
 
 def reset_button(choice: Choice) -> None:

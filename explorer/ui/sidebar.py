@@ -1,5 +1,6 @@
 """The sidebar in which tokenizers are chosen, on every page."""
 
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -7,9 +8,9 @@ from functools import partial
 import streamlit as st
 
 from explorer import limits
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, OptionError
 from explorer.loading import catalogue
-from explorer.loading.files import File
+from explorer.loading.gathering import from_stream
 from explorer.loading.spec import Named
 from explorer.support.wording import counted
 from explorer.ui import access, details
@@ -19,7 +20,7 @@ from explorer.ui.session.choice import Choice
 from explorer.views.palette import colors, short_labels
 
 _FIRST_WAIT_SECONDS = 2.0
-_UPLOADS = Uploads("sidebar.upload", limits.TOKENIZER_FILE_BYTES)
+_UPLOADS = Uploads("sidebar.upload", limits.CORPUS_UPLOAD_BYTES)
 _DELETING = Held("sidebar.deleting", "")
 
 
@@ -85,7 +86,7 @@ def _search() -> None:
 @_reported()
 def _add_typed(typed: str) -> None:
     spec = access.parse_spec(typed)
-    if spec.text not in (choice.name for choice in selection.choices() if not choice.error):
+    if spec.text not in (choice.typed for choice in selection.choices() if not choice.error):
         selection.add(spec.text, spec)
 
 
@@ -126,6 +127,8 @@ def _row(choice: Choice, label: str, color: str) -> None:
         _icon_button("close", "Remove", choice.name, partial(selection.remove, choice.name))
     if choice.error:
         notice("error", str(choice.error))
+        if isinstance(choice.error, OptionError) and choice.error.option:
+            details.ask_for_option(choice, choice.error)
         details.reset_button(choice)
 
 
@@ -148,20 +151,20 @@ def _progress(waiting: list[Choice]) -> None:
 def _upload() -> None:
     with st.expander("Upload a tokenizer", icon=":material/upload:"):
         uploads = _UPLOADS.draw("Tokenizer files", label_visibility="collapsed")
+        larger = "its path" if access.paths_allowed() else "its Hub id"
         st.caption(
             "One tokenizer's files: tokenizer.json, a SentencePiece model, tiktoken ranks, "
-            "vocab.json with merges.txt, vocab.txt, a .nemo or a zip. They stay in this tab."
+            "tekken.json, vocab.json with merges.txt, vocab.txt, a GGUF, a .nemo or a zip. "
+            f"A .nemo or GGUF that is too large to upload works by {larger}: type that above."
         )
-        if access.paths_allowed():
-            st.caption("A larger file, such as a whole .nemo, works by its path: type that above.")
-        else:
-            st.caption("A larger file, such as a whole .nemo, works by its Hub id.")
         st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads)
 
 
 @_reported()
 def _add_uploads() -> None:
-    if files := [File(upload.name, upload.getvalue()) for upload in _UPLOADS.get()]:
+    if files := [
+        from_stream(upload.name, io.BytesIO(upload.getvalue())) for upload in _UPLOADS.get()
+    ]:
         main = next((file for file in files if not file.is_sidecar), files[0])
         selection.add(selection.unused_name(main.name), files)
         _UPLOADS.clear()

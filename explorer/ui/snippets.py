@@ -24,9 +24,10 @@ def quoted(text: str) -> str:
 def loading(choice: Choice) -> str:
     """The call that loads a choice. One that exists only in this tab is offered as a zip."""
     if choice.is_public or choice.path:
-        spec = str(choice.path) if choice.is_shelved else choice.name
+        spec = str(choice.path) if choice.is_shelved else choice.typed
         options = "".join(f", {name}={value!r}" for name, value in choice.options.items())
-        return f"explorer.load({spec!r}{options})"
+        renamed = "" if spec == choice.name else f".renamed({choice.name!r})"
+        return f"explorer.load({spec!r}{options}){renamed}"
     name = _offer(file_name(choice.name), "zip", choice.name, packer(choice))
     return f"explorer.load({name!r}).renamed({choice.name!r})"
 

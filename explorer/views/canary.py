@@ -27,7 +27,9 @@ _KINDS = {
 def parts(transcript: Transcript) -> list[Any]:
     prompt = ", ".join(f"{slot} = {value}" for slot, value in transcript.prompt.items() if value)
     shown: list[Any] = [f"Prompt: {prompt}" if prompt else "No prompt.", transcript.text]
-    return shown + [timeline(transcript)] * transcript.is_timed + [transcript.to_frame()]
+    if transcript.is_timed:
+        shown.append(timeline(transcript))
+    return [*shown, transcript.to_frame()]
 
 
 def timeline(transcript: Transcript) -> alt.LayerChart:
@@ -38,7 +40,9 @@ def timeline(transcript: Transcript) -> alt.LayerChart:
     data = pd.DataFrame(rows[:_MOST_SPANS], columns=["words", "start", "end"])
     lanes = min(8, 1 + int(max(data["end"], default=0) // _LANE_SECONDS))
     data = data.assign(lane=data.index % lanes, middle=(data["start"] + data["end"]) / 2)
-    cut = f" (the first {_MOST_SPANS} of {len(rows):,} stretches)" * (len(rows) > _MOST_SPANS)
+    cut = (
+        f" (the first {_MOST_SPANS} of {len(rows):,} stretches)" if len(rows) > _MOST_SPANS else ""
+    )
     base = alt.Chart(data).encode(y=alt.Y("lane:O", axis=None), tooltip=["words", "start", "end"])
     bars = base.mark_bar(color=ACCENT, height=14, cornerRadius=3, yOffset=9, stroke=GREY).encode(
         x=alt.X("start:Q", title=f"Seconds{cut}", axis=alt.Axis(grid=True, tickCount=10)),

@@ -20,7 +20,7 @@ def widest_gap(compared: Comparison, by_script: pd.DataFrame) -> str | None:
         return None
     gaps = (tokens[most] - tokens[fewest]).nlargest(_MOST_NAMED)
     named = ", ".join(f"{script} {gap:+,}" for script, gap in gaps[gaps > 0].items())
-    among = "Of those that lose no text, " * (len(whole) < len(labels))
+    among = "Of those that lose no text, " if len(whole) < len(labels) else ""
     return (
         f"{among}{labels[str(most)]} needs {totals[most] / totals[fewest]:.2f}× the tokens of "
         f"{labels[str(fewest)]}, {totals[most] - totals[fewest]:,} more. The widest gaps: {named}."

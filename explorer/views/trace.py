@@ -43,7 +43,7 @@ def parts(trace: Trace) -> list[Any]:
 
 
 def clip(text: str, most: int = 40) -> str:
-    return visible(text[:most]) + "…" * (len(text) > most)
+    return f"{visible(text[:most])}…" if len(text) > most else visible(text)
 
 
 def neighbours(found: Focus) -> list[tuple[str, bool]]:

@@ -116,7 +116,7 @@ def _folded(
 ) -> tuple[pd.DataFrame, list[str]]:
     group = counts["group"].astype(str).where(counts["group"].isin(leading), OTHER_SCRIPTS)
     summed = counts.groupby(["tokenizer", group, *keys])[["tokens", "share"]].sum().reset_index()
-    return summed, leading + [OTHER_SCRIPTS] * bool((group == OTHER_SCRIPTS).any())
+    return summed, [*leading, OTHER_SCRIPTS] if (group == OTHER_SCRIPTS).any() else leading
 
 
 def _placed(counts: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -160,5 +160,5 @@ def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -
             tooltip="tokenizer:N",
         )
     )
-    height = _ROW_PIXELS * len(order) + 60 + 60 * crowded
+    height = _ROW_PIXELS * len(order) + (120 if crowded else 60)
     return alt.LayerChart(layer=[*layers, headings], height=height, width="container")

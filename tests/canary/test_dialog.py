@@ -1,5 +1,8 @@
 """Prompts, beyond the golden cases."""
 
+import json
+from io import BytesIO
+
 import pytest
 import sentencepiece
 from hypothesis import given
@@ -119,9 +122,12 @@ def test_every_preset_encodes_and_its_manifest_row_gives_the_same_ids(name):
     for form in formats_of(tokenizer):
         for preset in draft.presets(tokenizer, form).values():
             prompt = explorer.encode_dialog(tokenizer, draft.turns(preset, form), form.name)
-            row = explorer.encode_manifest_row(
-                tokenizer, draft.manifest_row(preset, form), form.name
+            fields = draft.manifest_row(preset, tokenizer, form)
+            row = explorer.encode_manifest_row(tokenizer, fields, form.name)
+            found = explorer.check_manifest(
+                tokenizer, BytesIO(json.dumps(fields).encode()), form.name
             )
+            assert name != "demo-canary" or not found.findings
             assert row.input_ids[: len(prompt)] == prompt.input_ids
             assert name != "demo-canary" or not prompt.warnings
     assert charts.id_ranges(tokenizer)["size"].sum() == tokenizer.n_words

@@ -32,6 +32,9 @@ ROWS = [
     (line().replace(b"Hello", b"H\xe9llo"), ("error", "not UTF-8")),
     (line(target_lang=...), ("error", "missing field")),
     (line(audio_filepath=...), ("error", "missing field")),
+    (line(audio_filepath=7), ("error", "not a string")),
+    (line(taskname="asr", target_lang="de"), ("warning", "task and languages disagree")),
+    (line(taskname="ast"), ("warning", "task and languages disagree")),
     (line(duration="2"), ("error", "bad value")),
     (line(pnc=True), ("error", "not a string")),
     (line(pnc=["yes"]), ("error", "not a string")),
@@ -125,3 +128,29 @@ def test_unknown_characters_are_named():
     report = check(b"\n".join([line(text="Hello 出口"), line(text="口")]))
     assert report.findings[0].detail.endswith("No token for '出' '口'.")
     assert report.languages()["unknown_characters"].tolist() == ["'口' '出'"]
+
+
+def test_every_fault_of_a_row_is_given():
+    row = line(duration=0, source_lang="english", pnc=True, itn="Yes", emotion="glad", text="語")
+    assert [(f.cause, f.detail.split()[0]) for f in check(row).findings] == [
+        ("bad value", "duration"),
+        ("bad value", "emotion"),
+        ("unknown language", "source_lang"),
+        ("not a string", "pnc"),
+        ("Yes for a switch", "itn"),
+        ("unknown tokens", "Unknown"),
+    ]
+    assert not check(row).lengths
+
+
+def test_a_faulty_field_brings_no_findings_about_its_stand_in():
+    report = check(line(target_lang=5, taskname="ast", timestamp=True, text="<|0|> Tür <|5|>"))
+    assert [finding.detail.split()[0] for finding in report.findings] == [
+        "target_lang",
+        "timestamp",
+    ]
+
+
+@pytest.mark.parametrize("name", ["agg2", "unified"])
+def test_an_unknown_marker_is_named(name):
+    assert "<|foo|>" in check(line(text="Hello <|foo|>"), name).findings[0].detail

@@ -40,3 +40,7 @@ def test_warnings(prompt, message):
     tokenizer = explorer.load(GOLDEN / "ctrl")
     assert message in control_code_warning(tokenizer, prompt)
     assert control_code_warning(tokenizer, ctrl_codes.with_control_code("Links", prompt)) is None
+
+
+def test_the_demo_has_every_code_as_one_token():
+    assert set(check_control_codes("demo-ctrl")["status"]) == {"one token, other id"}

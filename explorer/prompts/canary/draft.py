@@ -1,12 +1,13 @@
 """A Canary prompt as a form: one flat set of values, from which any format takes what it has."""
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from explorer import assets
 from explorer.backends.canary.base import CanaryTokenizer
-from explorer.backends.canary.markers import unwrap, wrap
+from explorer.backends.canary.markers import TIMESTAMP, unwrap, wrap
 from explorer.prompts.canary.formats import ASSISTANT, ROUTE, USER, Format, Slot
 
 Draft = Mapping[str, Any]
@@ -74,9 +75,15 @@ def turns(draft: Draft, form: Format) -> list[dict[str, Any]]:
     ]
 
 
-def manifest_row(draft: Draft, form: Format) -> dict[str, Any]:
-    audio = {"audio_filepath": "audio.wav", "duration": 4.0}
-    return {**audio, **_slots(draft, form, USER), "text": draft["text"]}
+def manifest_row(draft: Draft, tokenizer: CanaryTokenizer, form: Format) -> dict[str, Any]:
+    """A row needs an answer and a length of audio, so it gets stand-ins that suit the draft."""
+    is_timed = draft["timestamp"] and "timestamp" in form.notes and tokenizer.last_frame
+    text = draft["text"].strip() and draft["text"]
+    text = text or ("<|0|> answer <|9|>" if is_timed else "answer")
+    last = max((int(digits[:9]) for digits in TIMESTAMP.findall(text)), default=0)
+    duration = max(4.0, float(math.ceil(last * tokenizer.frame_seconds)))
+    audio = {"audio_filepath": "audio.wav", "duration": duration}
+    return {**audio, **_slots(draft, form, USER), "text": text}
 
 
 def _slots(draft: Draft, form: Format, role: str) -> dict[str, str]:

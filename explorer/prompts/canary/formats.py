@@ -64,7 +64,7 @@ _SOURCE = Slot("source_lang", "language", "The language that is spoken in the au
 _TARGET = Slot(
     "target_lang", "language", "The language to write. If it differs, Canary translates."
 )
-_TASK = Slot(
+TASK = Slot(
     "task",
     "choice",
     "Whether to transcribe or to translate.",
@@ -109,7 +109,7 @@ FORMATS = {
         Format(
             "canary",
             {
-                USER: (BOS, _SOURCE, _TASK, _TARGET, _switch("pnc", _PNC_NOTE, None)),
+                USER: (BOS, _SOURCE, TASK, _TARGET, _switch("pnc", _PNC_NOTE, None)),
                 ASSISTANT: _ANSWER,
             },
         ),

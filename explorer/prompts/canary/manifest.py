@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any
 
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.markers import unwrap
+from explorer.errors import ExplorerError
 from explorer.loading import Spec
 from explorer.prompts.canary.dialog import joined
+from explorer.prompts.canary.draft import choices
 from explorer.prompts.canary.formats import ASSISTANT, ROUTE, USER, Format, find_format, load_canary
 from explorer.prompts.canary.turn import Note, Outline, Refusal, Turn
 from explorer.prompts.prompt import Prompt
@@ -34,6 +36,10 @@ def encode_manifest_row(
     canary = load_canary(tokenizer)
     user, answer = RowReader(canary, find_format(canary, format), text_field, lang_field).turns(row)
     return replace(joined(canary, [user, answer]), answer_ids=answer.ids[:-1])
+
+
+def note_of(error: ExplorerError) -> Note:
+    return error.note if isinstance(error, Refusal) else Note("error", "unknown marker", str(error))
 
 
 class RowReader:
@@ -70,6 +76,30 @@ class RowReader:
             detail = f"NeMo finds no sub-tokenizer for {language}. Write {unwrap(language)}."
             answer.notes.append(Note("error", "wrapped language", detail))
         return user, answer
+
+    def mended(self, row: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Note]]:
+        """A refused row with a sound value in each faulty field's place, and those faults by field.
+
+        The row's fields replace those of a sound row one at a time, so that no fault hides another.
+        """
+        mended, faults = self._sound_row, {}
+        fields = [(s.name, s.alias) for s in sorted(self._slots, key=lambda s: s.kind == "text")]
+        for names in dict.fromkeys([*fields, (self.lang_field, None), (self.text_field, None)]):
+            trial = {key: value for key, value in mended.items() if key not in names}
+            trial |= {key: row[key] for key in names if key in row}
+            try:
+                if trial != mended:
+                    self.turns(trial)
+                mended = trial
+            except ExplorerError as error:
+                faults[names[0]] = note_of(error)
+        return mended, faults
+
+    @cached_property
+    def _sound_row(self) -> dict[str, Any]:
+        required = [slot for slot in self._slots if slot.default is None]
+        row = {slot.name: choices(self.tokenizer, slot)[0] for slot in required}
+        return row | {self.lang_field: row["target_lang"], self.text_field: "a"}
 
     def language(self, row: Mapping[str, Any]) -> str:
         """The answer's language, as the row spells it."""

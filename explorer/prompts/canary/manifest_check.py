@@ -14,8 +14,8 @@ from explorer import limits
 from explorer.backends.canary.markers import MARKER, TIMESTAMP, unwrap
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec
-from explorer.prompts.canary.formats import find_format, load_canary
-from explorer.prompts.canary.manifest import RowReader
+from explorer.prompts.canary.formats import TASK, Format, find_format, load_canary
+from explorer.prompts.canary.manifest import RowReader, note_of
 from explorer.prompts.canary.manifest_report import Finding, ManifestReport, quoted
 from explorer.prompts.canary.turn import Note, Refusal, Turn
 from explorer.support.text import clean
@@ -43,10 +43,8 @@ def check_manifest(
         notes: list[Note] = []
         try:
             checker.check(_parse(line), notes)
-        except Refusal as refusal:
-            notes.append(refusal.note)
         except ExplorerError as error:
-            notes.append(Note("error", "unknown marker", str(error)))
+            notes.append(note_of(error))
         for severity, cause, detail in notes:
             report.findings.append(Finding(number, severity, cause, clean(detail)))
     if not report.rows:
@@ -95,41 +93,69 @@ class _Checker:
         self._is_unknown = lru_cache(1 << 16)(self._gives_unknown)
 
     def check(self, row: Any, notes: list[Note]) -> None:
+        reader = self._reader
         if isinstance(row, dict):
             if row.get("_skipme"):
                 self._report.skipped += 1
                 return
             notes += _audio_faults(row)
             notes += self._field_notes(tuple(row))
-            notes += _text_faults(row, self._reader.text_field)
-        user, answer = self._reader.turns(row)
+            notes += _text_faults(row, reader.text_field)
+        encoded, faults = row, {}
+        try:
+            user, answer = reader.turns(row)
+        except ExplorerError:
+            if not isinstance(row, dict):
+                raise
+            encoded, faults = reader.mended(row)
+            notes += faults.values()
+            user, answer = reader.turns(encoded)
         notes += user.notes
         notes += answer.notes
-        if self._timed_id in user.ids or TIMESTAMP.search(answer.text):
-            notes += self._time_faults(row, user, answer)
-        language, target = unwrap(self._reader.language(row)), unwrap(row["target_lang"])
+        # What follows compares fields, and says nothing of one that is only a stand-in.
+        is_timed = self._timed_id in user.ids or TIMESTAMP.search(answer.text)
+        if is_timed and reader.text_field not in faults:
+            notes += self._time_faults(row, user, answer, "timestamp" not in faults)
+        if "target_lang" in faults or reader.lang_field in faults:
+            return
+        language, target = unwrap(reader.language(encoded)), unwrap(row["target_lang"])
+        if "source_lang" not in faults:
+            notes += _task_faults(row, target, reader.form)
         if self._tokenizer.offsets and language != target and language[:2] != target:
-            detail = f"NeMo cuts this {target} text as {language}, since {self._reader.lang_field} says so."
+            detail = (
+                f"NeMo cuts this {target} text as {language}, since {reader.lang_field} says so."
+            )
             notes.append(Note("warning", "languages disagree", detail))
-        self._count(language, user, answer, notes)
-
-    def _count(self, language: str, user: Turn, answer: Turn, notes: list[Note]) -> None:
         ids, unknown_ids = user.ids + answer.ids, self._tokenizer.unknown_ids
-        self._report.lengths[len(ids)] += 1
+        unknown = 0 if unknown_ids.isdisjoint(ids) else sum(map(unknown_ids.__contains__, ids))
+        lacking = self._lacking(user, answer, language) if unknown else []
+        if unknown:
+            named = f" No token for {quoted(lacking)}." if lacking else ""
+            notes.append(Note("warning", "unknown tokens", f"Unknown tokens: {unknown:,}.{named}"))
+        if not faults:
+            self._count(language, len(ids), len(answer.ids) - 1, unknown, lacking)
+
+    def _count(
+        self, language: str, length: int, tokens: int, unknown: int, lacking: list[str]
+    ) -> None:
+        self._report.lengths[length] += 1
         tally = self._report.tallies[clean(language)]
         tally.rows += 1
-        tally.tokens += len(answer.ids) - 1
-        if not unknown_ids.isdisjoint(ids):
-            unknown = sum(map(unknown_ids.__contains__, ids))
+        tally.tokens += tokens
+        if unknown:
             tally.unknown_tokens += unknown
             tally.rows_with_unknown += 1
-            characters = dict.fromkeys(MARKER.sub("", user.text + answer.text))
-            lacking = [c for c in characters if self._is_unknown(c, language)]
             tally.unknown_characters.update(lacking)
-            detail = f"Unknown tokens: {unknown:,}." + f" No token for {quoted(lacking)}." * bool(
-                lacking
-            )
-            notes.append(Note("warning", "unknown tokens", detail))
+
+    def _lacking(self, user: Turn, answer: Turn, language: str) -> list[str]:
+        """The markers and the characters that the tokenizer does not have."""
+        text = user.text + answer.text
+        markers = dict.fromkeys(found[0] for found in MARKER.finditer(text))
+        characters = dict.fromkeys(MARKER.sub("", text))
+        return [
+            *(marker for marker in markers if marker not in self._tokenizer.marker_ids),
+            *(each for each in characters if self._is_unknown(each, language)),
+        ]
 
     def _gives_unknown(self, character: str, language: str) -> bool:
         ids = self._tokenizer.text_to_ids(character, unwrap(language))
@@ -152,10 +178,12 @@ class _Checker:
             notes.append(Note("warning", "no text", detail))
         return notes
 
-    def _time_faults(self, row: dict[str, Any], user: Turn, answer: Turn) -> Iterator[Note]:
+    def _time_faults(
+        self, row: dict[str, Any], user: Turn, answer: Turn, switch_is_sound: bool
+    ) -> Iterator[Note]:
         frames = [int(digits[:9]) for digits in TIMESTAMP.findall(answer.text)]
         asked = self._timed_id in user.ids
-        if asked != bool(frames) and row.get(self._reader.text_field):
+        if switch_is_sound and asked != bool(frames) and row.get(self._reader.text_field):
             state = "on, but the text has no" if asked else "off, but the text has"
             detail = f"timestamp is {state} timestamps. Make the two agree."
             yield Note("warning", "switch and text disagree", detail)
@@ -177,10 +205,28 @@ def _text_faults(row: dict[str, Any], field: str) -> list[Note]:
     return []
 
 
+def _task_faults(row: dict[str, Any], target: str, form: Format) -> list[Note]:
+    field = TASK.name if TASK.name in row else TASK.alias
+    if not isinstance(task := row.get(field or ""), str) or task not in TASK.values:
+        return []
+    source = unwrap(row["source_lang"])
+    translates = source.partition("-")[0] != target.partition("-")[0]
+    if (TASK.values[task] == "<|translate|>") == translates:
+        return []
+    ignored = "" if TASK.name in form.notes else f" {form.name} goes by the languages alone."
+    detail = f'{field} is "{task}", but the row goes from {source} to {target}.{ignored}'
+    return [Note("warning", "task and languages disagree", f"{detail} Make them agree.")]
+
+
 def _audio_faults(row: dict[str, Any]) -> list[Note]:
     notes = []
-    if not row.get("audio_filepath"):
+    if (path := row.get("audio_filepath")) in (None, "", []):
         notes.append(Note("error", "missing field", "The row lacks audio_filepath. Add it."))
+    elif not isinstance(path, str) and not (
+        isinstance(path, list) and all(isinstance(each, str) for each in path)
+    ):
+        detail = f"audio_filepath is {path!r:.80}. Give the file's path, in quotes."
+        notes.append(Note("error", "not a string", detail))
     if "duration" not in row:
         notes.append(Note("error", "missing field", "The row lacks duration. Add it, in seconds."))
     elif not _is_duration(row["duration"]):

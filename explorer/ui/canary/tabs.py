@@ -1,5 +1,6 @@
 """What lies under the prompt. Only the open tab runs."""
 
+import io
 import json
 from collections.abc import Callable
 
@@ -9,10 +10,11 @@ from explorer.backends.canary.base import CanaryTokenizer
 from explorer.prompts.canary import draft as drafts
 from explorer.prompts.canary.draft import Draft
 from explorer.prompts.canary.formats import Format
+from explorer.prompts.canary.manifest_check import check_manifest
 from explorer.prompts.prompt import TEMPLATE, Prompt
 from explorer.ui.canary import manifest, output, picker, versions
 from explorer.ui.charts import show_chart
-from explorer.ui.messages import caption, facts
+from explorer.ui.messages import caption, facts, notice
 from explorer.ui.session import Value
 from explorer.ui.snippets import offer_files
 from explorer.ui.tables import downloads, file_name, show_table
@@ -27,7 +29,7 @@ def draw(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt 
     panels: dict[str, Callable[[], str | None]] = {
         "Slots": lambda: _slots(tokenizer, form),
         "Copy": lambda: _copy(tokenizer, form, draft, prompt),
-        "Versions": lambda: versions.formats(tokenizer, draft),
+        "Versions": lambda: versions.formats(tokenizer, form, draft),
         "Chat template": lambda: versions.chat_template(tokenizer, form, draft),
         "Id ranges": lambda: _ranges(tokenizer),
         "Decode output": lambda: output.draw(tokenizer, form),
@@ -75,12 +77,16 @@ def _copy(tokenizer: CanaryTokenizer, form: Format, draft: Draft, prompt: Prompt
         return
     caption("Ids")
     st.code(str(prompt.input_ids), language=None, wrap_lines=True)
-    whole = all(role in ("user", "assistant") for role in prompt.roles or ())
-    caption(
-        "Manifest row" if whole else "Manifest row, which cannot hold a prefix or a partial turn"
-    )
-    row = json.dumps(drafts.manifest_row(draft, form), ensure_ascii=False)
+    remarks = ["Manifest row"]
+    if not draft["text"].strip():
+        remarks.append("with a stand-in for the answer")
+    if any(role not in ("user", "assistant") for role in prompt.roles or ()):
+        remarks.append("which cannot hold a prefix or a partial turn")
+    caption(", ".join(remarks))
+    row = json.dumps(drafts.manifest_row(draft, tokenizer, form), ensure_ascii=False)
     st.code(row, language="json", wrap_lines=True)
+    for finding in check_manifest(tokenizer, io.BytesIO(row.encode()), form.name).findings:
+        notice("warning", finding.detail)
     caption("Python")
     st.code(code := f"import explorer\n\n{python(tokenizer, form, draft)}", wrap_lines=True)
     offer_files(code, "canary.python")

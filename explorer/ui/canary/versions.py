@@ -8,7 +8,7 @@ from explorer.backends.canary.base import CanaryTokenizer
 from explorer.prompts.canary import draft as drafts
 from explorer.prompts.canary.dialog import encode_dialog
 from explorer.prompts.canary.draft import Draft
-from explorer.prompts.canary.formats import FORMATS, Format, load_canary
+from explorer.prompts.canary.formats import FORMATS, TASK, Format, load_canary
 from explorer.prompts.chat import encode_chat
 from explorer.ui.canary import picker
 from explorer.ui.messages import caption, errors_shown, notice, plain
@@ -18,15 +18,16 @@ from explorer.ui.session import (
 from explorer.views.prompt import strip_html
 
 
-def formats(tokenizer: CanaryTokenizer, draft: Draft) -> None:
+def formats(tokenizer: CanaryTokenizer, shown: Format, draft: Draft) -> None:
     candidates = [tokenizer, *picker.selected().values(), load_canary(picker.DEMO)]
     forms = sorted(FORMATS.values(), key=lambda form: form.name)
     notes = {slot: note for form in FORMATS.values() for slot, note in form.notes.items()}
     for version, (form, column) in enumerate(zip(forms, st.columns(len(forms)), strict=True), 1):
         user = next(each for each in candidates if not form.lacking(each))
         request = dict(drafts.fitted(draft, user, form))
-        translates = request["source_lang"] != request["target_lang"]
-        request["task"] = "translate" if translates else "transcribe"
+        if TASK.name not in shown.notes:  # The prompt above says it by its languages.
+            translates = request["source_lang"] != request["target_lang"]
+            request[TASK.name] = "translate" if translates else "transcribe"
         with column, errors_shown():
             plain(f"Version {version}: {form.name}, with {user.name}")
             prompt = encode_dialog(user, drafts.turns(request, form), form.name)

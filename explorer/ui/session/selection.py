@@ -14,11 +14,11 @@ from explorer.errors import ExplorerError, OfflineError
 from explorer.loading import Spec, catalogue
 from explorer.loading.sources import hub
 from explorer.loading.sources.repo import parse_repo
-from explorer.loading.spec import Named, parse
+from explorer.loading.spec import Named, parse, split_engine
 from explorer.support import wording
 from explorer.ui.messages import Unfinished, toast
 from explorer.ui.session import shelf
-from explorer.ui.session.choice import Choice
+from explorer.ui.session.choice import Choice, OtherReading
 from explorer.ui.session.history import overwrite
 from explorer.ui.session.jobs import in_background
 from explorer.ui.session.values import Held, Value
@@ -52,7 +52,7 @@ def pending() -> list[Choice]:
     return [choice for choice in choices() if not choice.loading.done()]
 
 
-def add(name: str, spec: Spec, options: dict[str, Any] | None = None) -> None:
+def add(name: str, spec: Spec | OtherReading, options: dict[str, Any] | None = None) -> None:
     """Add to the selection. A choice that has this name already is replaced."""
     _CHOICES.set(_with(choices(), Choice(name, spec, options or {})))
 
@@ -61,6 +61,16 @@ def add_public(name: str) -> None:
     """Add a Hub id or a built-in name, unless it is there."""
     if name not in (choice.name for choice in choices()):
         add(name, parse(name, local=False))
+
+
+def add_other_reading(name: str) -> None:
+    """A link can carry it if it can carry the tokenizer itself."""
+    [choice] = [each for each in choices() if each.name == name]
+    if isinstance(choice.spec, Named) and not choice.is_shelved:
+        text = f"transformers:{split_engine(choice.spec.text)[1]}"
+        add(text, Named(text, choice.spec.target, "transformers"))
+    elif choice.tokenizer:
+        add(f"transformers:{name}", OtherReading(choice.tokenizer))
 
 
 def adopt(made: shelf.Made) -> shelf.Made:
@@ -137,10 +147,18 @@ def settle(seconds: float) -> None:
         choice.follow_disk()
     deadline = time.monotonic() + seconds
     wait([choice.loading for choice in choices()], seconds)
+    _take_own_names()
     untouched = [choice.name for choice in choices()] == catalogue.DEFAULTS
     if untouched and all(isinstance(choice.error, OfflineError) for choice in choices()):
         _choose_built_in()
         settle(max(0.5, deadline - time.monotonic()))
+
+
+def _take_own_names() -> None:
+    for choice in choices():
+        if choice.tokenizer and choice.own_name and not choice.name.startswith(choice.own_name):
+            renamed = choice.renamed(unused_name(choice.own_name))
+            _CHOICES.set(tuple(renamed if each is choice else each for each in choices()))
 
 
 def _with(chosen: Iterable[Choice], new: Choice) -> tuple[Choice, ...]:

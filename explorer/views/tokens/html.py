@@ -50,14 +50,14 @@ def new_id() -> str:
 
 def _still(name: str, cut: Tokenization) -> str:
     def span(chip: Chip) -> str:
-        struck = "; text-decoration: line-through" * (chip.role in ("dropped", "truncated"))
+        struck = "; text-decoration: line-through" if chip.role in ("dropped", "truncated") else ""
         look = f"background-color: {chip.fill}; color: #111; margin-right: 2px{struck}"
-        count = f"<sup>{chip.tokens}</sup>" * (chip.tokens > 1)
+        count = f"<sup>{chip.tokens}</sup>" if chip.tokens > 1 else ""
         end = "<br>" if chip.ends_line else "\u200b"
         return f'<span style="{look}" title="{chip.role}">{escape(chip.label)}{count}</span>{end}'
 
     shown = list(islice(chips(cut), _STILL_CHIPS + 1))
-    more = " … the rest shows where scripts may run." * (len(shown) > _STILL_CHIPS)
+    more = " … the rest shows where scripts may run." if len(shown) > _STILL_CHIPS else ""
     spans = "".join(map(span, shown[:_STILL_CHIPS]))
     return (
         f"<p><b>{escape(name)}</b> {figures_line(cut)}</p>"

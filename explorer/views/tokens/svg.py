@@ -62,19 +62,18 @@ def to_svg(value: Any, width: int) -> str:
 
 def _draw(chip: Chip, x: float, y: int) -> str:
     box, inner = _width(chip) - _GAP, _label_width(chip.label)
-    struck = ' text-decoration="line-through"' * (chip.role in ("dropped", "truncated"))
-    label = "◌" * (unicodedata.category(chip.label[0]) == "Mn") + chip.label
-    direction = ' direction="rtl"' * (_is_right_to_left(chip) is True)
-    count = (
-        f'<text x="{x + inner + 2:.1f}" y="{y + 9}" font-size="9" fill="#555">{chip.tokens}</text>'
-    )
+    struck = ' text-decoration="line-through"' if chip.role in ("dropped", "truncated") else ""
+    label = f"◌{chip.label}" if unicodedata.category(chip.label[0]) == "Mn" else chip.label
+    direction = ' direction="rtl"' if _is_right_to_left(chip) else ""
+    count = ""
+    if chip.tokens > 1:
+        place = f'x="{x + inner + 2:.1f}" y="{y + 9}"'
+        count = f'<text {place} font-size="9" fill="#555">{chip.tokens}</text>'
     return (
         f'<rect x="{x:.1f}" y="{y}" width="{box:.1f}" height="22" rx="3" fill="{chip.fill}" '
         f"{_OUTLINES.get(chip.role, '')}/>"
         f'<text x="{x + 2 + inner / 2:.1f}" y="{y + 16}" text-anchor="middle" '
-        f'fill="{_INKS.get(chip.role, "#111")}"{struck}{direction}>{escape(label)}</text>'
-        + count
-        * (chip.tokens > 1)
+        f'fill="{_INKS.get(chip.role, "#111")}"{struck}{direction}>{escape(label)}</text>{count}'
     )
 
 
@@ -90,7 +89,8 @@ def _label_width(label: str) -> float:
 
 
 def _width(chip: Chip) -> float:
-    return _label_width(chip.label) + 4 + _GAP + 6 * len(str(chip.tokens)) * (chip.tokens > 1)
+    count = 6 * len(str(chip.tokens)) if chip.tokens > 1 else 0
+    return _label_width(chip.label) + 4 + _GAP + count
 
 
 def _rows(pieces: list[Chip], room: float) -> Iterator[tuple[list[Chip], bool]]:
@@ -98,7 +98,8 @@ def _rows(pieces: list[Chip], room: float) -> Iterator[tuple[list[Chip], bool]]:
     lines: list[list[Chip]] = [[]]
     for chip in pieces:
         lines[-1].extend(_fitted(chip, room))
-        lines.extend([[]] * chip.ends_line)
+        if chip.ends_line:
+            lines.append([])
     for line in filter(None, lines):
         directions = (d for d in map(_is_right_to_left, line) if d is not None)
         right_to_left, row, used = next(directions, False), [], 0.0  # type: ignore[var-annotated]
