@@ -10,7 +10,7 @@ _WRAPPING = re.compile(
 )
 _SEPARATORS = re.compile(r"[\s,;\[\](){}]+")
 _NEXT_LIST = re.compile(r"\][\s,;)(]*+\[")
-_NAMES_IDS = re.compile(r"\w*ids?|sequences", re.I)
+_NAMES_IDS = re.compile(r"(\w*_|input|token)?ids?|sequences", re.I)
 _NOT_THE_IDS = re.compile(r"(token_)?type_ids|position_ids|segment_ids|word_ids")
 _EXAMPLE = "Paste whole numbers, such as 15496, 995."
 

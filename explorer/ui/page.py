@@ -55,6 +55,6 @@ def _undo() -> None:
 
 def _preview(values: list[Any]) -> str:
     """The longest text among them, or the names of the tokenizers."""
-    names = [each.name for value in values if isinstance(value, tuple) for each in value]
+    names = [each["name"] for value in values if isinstance(value, tuple) for each in value]
     texts = [value for value in values if isinstance(value, str)]
     return max([", ".join(names), *texts], key=len)[:_PREVIEW_CHARACTERS]

@@ -123,10 +123,15 @@ def settle(page):
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
 
 
+def still(locator):
+    """Wait until it is drawn, and has stopped moving."""
+    locator.element_handle().wait_for_element_state("stable")
+
+
 def click_chart(page, mark):
     """A chart is drawn after its run has ended, and again once it knows its width."""
-    mark.hover(force=True)
     settle(page)
+    mark.scroll_into_view_if_needed()  # This waits until it stands still.
     mark.click(force=True)
     settle(page)
 

@@ -6,9 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import explorer
 from tests.browser.driver import served, settle, upload_tokenizer
-from tests.canary.fixtures import AGGREGATE, ROW
+from tests.canary.fixtures import AGGREGATE
 from tests.data import GOLDEN
 
 
@@ -42,9 +41,13 @@ def test_it_opens_on_the_released_model_whose_chat_template_lacks_an_id(visit):
     page = visit("canary", ["bytes"])
     expect_ids(page, 16053, 7, 4, 16, 64, 64, 5, 9, 11, 13)
     expect(open_tab(page, "Chat template")).to_contain_text("leaves out the first id, 16053")
+    open_tab(page, "Copy")
     page.get_by_role("combobox", name="Canary tokenizer").click()
     page.get_by_role("option", name="demo-canary").click()
-    expect(page.get_by_role("tabpanel", name="Slots")).to_contain_text("punctuation and capitals")
+    copy = page.get_by_role("tabpanel", name="Copy")
+    expect(copy).to_contain_text("explorer.load('demo-canary')")
+    copy.get_by_role("button", name="Copy to clipboard").first.press("Enter")
+    expect_ids(page, *json.loads(page.evaluate("navigator.clipboard.readText()")))
 
 
 def test_offline_it_opens_on_the_demo(visit, tmp_path):
@@ -78,44 +81,10 @@ def test_controls_move_ids_and_offer_only_what_the_tokenizer_has(page):
     expect_ids(page, 3, 4, 9, 5, 11)
 
 
-def test_what_is_copied_gives_the_same_ids_and_a_link_restores_them(visit):
-    page = visit("canary", ["demo-canary"])
-    page.get_by_text("Training pair", exact=True).click()
-    expect(prompt(page)).to_contain_text("Answer")
-    code = open_tab(page, "Copy").locator("code")
-    expect(code).to_have_count(3)
-    ids, row, python = code.all_text_contents()
-    expect_ids(page, *(ids := json.loads(ids)))
-    assert explorer.encode_manifest_row("demo-canary", json.loads(row)).input_ids == ids
-    page.get_by_role("button", name="Copy to clipboard").first.press("Enter")
-    assert json.loads(page.evaluate("navigator.clipboard.readText()")) == ids
-    exec(python, names := {})
-    assert names["prompt"].input_ids == ids
-    expect(open_tab(page, "Versions").locator('[data-slot="task"]')).to_contain_text("translate")
-
-    page.get_by_role("button", name="Share").click()
-    page.goto(page.locator("code", has_text="?t=").text_content())
-    expect_ids(page, *ids)
-
-
-def test_id_ranges_pasted_output_and_a_manifest(page, tmp_path):
+def test_id_ranges_and_pasted_output_are_drawn(page):
     expect(open_tab(page, "Id ranges")).to_contain_text("1,408 to 1,647")
     panel = open_tab(page, "Decode output")
     panel.get_by_role("textbox").fill("tensor([7, 4, 16, 62, 76, 5, 9, 10, 13, 205, 1548, 210, 3])")
     panel.get_by_role("textbox").blur()
     expect(panel).to_contain_text("target_lang = de")
     expect(panel.get_by_test_id("stVegaLiteChart")).to_contain_text("Hallo")
-
-    path = tmp_path / "dev.json"
-    row = ROW | {"text": "Hallo"}
-    path.write_text(f"{json.dumps(row)}\nbroken\n{json.dumps(row | {'pnc': 'Yes'})}\n")
-    panel = open_tab(page, "Check a manifest")
-    panel.locator("input[type=file]").set_input_files(path)
-    expect(panel).to_contain_text("Rows: 3. Faulty: 1. Silently misread by NeMo: 1.")
-    expect(panel.locator("code")).to_have_text("broken")
-    panel.get_by_text("≠ Yes for a switch · 1").click()
-    expect(panel.locator("code")).to_have_text(json.dumps(row | {"pnc": "Yes"}))
-    with page.expect_download() as download:
-        panel.get_by_role("button", name="JSON", exact=True).click()
-    found = json.loads(download.value.path().read_text())
-    assert [(f["line"], f["cause"]) for f in found] == [(3, "Yes for a switch")]

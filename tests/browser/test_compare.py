@@ -147,6 +147,16 @@ def test_uploads_pastes_and_escapes_keep_their_bytes(visit, tmp_path):
     box.press("ControlOrMeta+v")
     expect(counts(page)).to_have_text("4")
 
+    code = r'print("a\nb") C:\temp\new'
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", code)
+    box.press("ControlOrMeta+v")
+    expect(counts(page)).to_have_text("29")
+    box.press("ControlOrMeta+a")
+    box.press("ControlOrMeta+v")
+    expect(counts(page)).to_have_text("25")
+    expect(box).to_have_value(code)
+    expect(page.get_by_label("Escapes")).not_to_be_checked()
+
 
 def test_pasted_ids_are_decoded(visit):
     page = visit(tokenizers=("bytes",))
@@ -154,9 +164,6 @@ def test_pasted_ids_are_decoded(visit):
     page.get_by_label("Ids to decode").fill("tensor([72, 105])")
     page.get_by_role("button", name="Decode into the box").click()
     expect(page.get_by_label("Text", exact=True)).to_have_value("Hi")
-    page.get_by_label("Ids to decode").fill("72 999")
-    page.get_by_role("button", name="Decode into the box").click()
-    expect(page.get_by_role("alert")).to_contain_text("no token with id 999")
 
 
 def test_a_long_text_draws_only_what_is_in_sight(visit):

@@ -1,9 +1,10 @@
-"""The wheel and a git URL, each installed in a new environment and run from an empty folder."""
+"""The wheel, a git URL and a clone, each in a new environment."""
 
 import json
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 from explorer.loading.catalogue import BUILT_IN
 from explorer.ui.app import PAGES
-from tests.browser.driver import ROOT, free_port, running
+from tests.browser.driver import ROOT, free_port, opened, running, settle
 
 pytestmark = pytest.mark.hub  # Installing needs a network too.
 
@@ -64,3 +65,47 @@ def test_an_install_serves_every_page_safely(visit, wheel, source, tmp_path):
         first.reload()
         first.get_by_role("button", name="Share").wait_for()
         assert [r for r in requests if not r.removeprefix("blob:").startswith(url)] == []
+
+
+def save_all(page, within):
+    """Press every download button. Gives the extensions of the files, none of which is empty."""
+    kinds = set()
+    for button in within.get_by_test_id("stDownloadButton").locator("button:visible").all():
+        with page.expect_download() as download:
+            button.click()
+        assert download.value.path().stat().st_size, download.value.suggested_filename
+        kinds.add(Path(download.value.suggested_filename).suffix)
+    return kinds
+
+
+def test_a_clone_with_only_its_requirements_serves_every_page_and_export(visit, tmp_path):
+    """The README's way: the package is not installed, and only `streamlit run app.py` finds it."""
+    programs, clone = tmp_path / "env/bin", tmp_path / "clone"
+    subprocess.run(["git", "clone", "-q", ROOT, clone], check=True)
+    uv("venv", "--python", sys.executable, programs.parent)
+    uv("pip", "install", "-p", programs.parent, "-r", clone / "requirements.txt")
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = [
+        programs / "streamlit",
+        "run",
+        "app.py",
+        f"--server.port={port}",
+        "--server.headless=true",
+    ]
+    env = {"PYTHONPATH": "", "EXPLORER_DATA": str(tmp_path / "data")}
+    kinds = set()
+    with running(command, f"{url}/_stcore/health", env, clone):
+        for name in PAGES:
+            page = visit(name.replace("compare", ""), ("demo-byte-bpe", "demo-canary"), at=url)
+            page.get_by_role("tab").first.wait_for()
+            for number, tab in enumerate(page.get_by_role("tab").all()):
+                tab.click()
+                settle(page)
+                page.get_by_test_id("stProgress").first.wait_for(state="detached")
+                settle(page)
+                within = page.get_by_role("tabpanel") if number else page.get_by_test_id("stMain")
+                kinds |= save_all(page, within)
+            if name == "corpus":
+                kinds |= save_all(page, opened(page, "Export"))
+    assert {".csv", ".json", ".parquet", ".svg", ".png", ".html", ".md", ".tex", ".zip"} <= kinds

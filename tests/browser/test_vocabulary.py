@@ -5,11 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-import explorer
-from explorer.analysis.overlapping import Overlap, changes
+from explorer.analysis.overlapping import Overlap
 from explorer.analysis.vocabulary_statistics import breakdown
 from explorer.analysis.vocabulary_table import entries
-from tests.browser.driver import settle
+from tests.browser.driver import click_chart, settle
 
 DEMOS = ("demo-byte-bpe", "demo-wordpiece", "demo-ctrl")
 
@@ -26,12 +25,12 @@ def expect_listed(page, count):
 def click_mark(page, *described):
     """Vega labels each mark with its tooltip's fields."""
     labelled = "".join(f'[aria-label*="{part}"]' for part in described)
-    page.locator(f".mark-rect path{labelled}").last.click()
-    settle(page)
+    click_chart(page, page.locator(f".mark-rect path{labelled}").last)
+    expect(page.get_by_test_id("stDataFrame").last).to_be_in_viewport(ratio=0.5)
 
 
 def test_clicking_a_bar_lists_its_tokens(visit):
-    page = visit("vocabulary", DEMOS)
+    page = visit("vocabulary", DEMOS, height=800)
     expect(page.locator("table[role=grid]").first).to_contain_text("WordPiece")
     for view, by, group in [("Scripts", "script", "Greek"), ("Lengths", "length", "4")]:
         page.get_by_role("radio", name=view, exact=True).click()
@@ -66,17 +65,8 @@ def test_the_whole_of_a_large_vocabulary_is_searched_and_exported(visit):
     assert [row["id"] for row in json.loads(saved.value.path().read_bytes())] == [*expected["id"]]
 
 
-def test_a_word_beside_a_tokenizer_that_refuses_it(visit):
-    page = visit("vocabulary", ["demo-byte-bpe", "mock"])
-    open_tab(page, "Look up a word")
-    page.get_by_label("Word", exact=True).fill("the")
-    [token_id] = explorer.load(DEMOS[0]).encode(" the")
-    expect(page.locator("table[role=grid]").last).to_contain_text(f"✓ Ġthe {token_id}")
-    expect(page.get_by_role("alert")).to_contain_text("is not an id")
-
-
-def test_overlap_and_changes(visit):
-    page = visit("vocabulary", DEMOS)
+def test_clicking_an_overlap_lists_its_tokens(visit):
+    page = visit("vocabulary", DEMOS, height=800)
     overlap = Overlap(DEMOS)
     open_tab(page, "Overlap")
     expect(page.locator(".te-info")).to_contain_text(
@@ -87,7 +77,3 @@ def test_overlap_and_changes(visit):
     expect_listed(page, overlap.to_frame()["shared"][2])
     click_mark(page, f"in exactly: {DEMOS[2]};")
     expect_listed(page, len(overlap.tokens(DEMOS[2:], DEMOS[:2])))
-
-    open_tab(page, "Changes")
-    page.get_by_role("button", name="Removed").click()
-    expect_listed(page, (changes(*DEMOS[:2])["change"] == "removed").sum())

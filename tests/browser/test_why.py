@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import explorer
-from tests.browser.driver import settle, type_text
+from tests.browser.driver import settle, still, type_text
 
 HINT = "Click a token, or press Enter on it"
 
@@ -59,11 +59,9 @@ def test_an_inserted_token_and_a_change_of_options(visit):
 def test_a_million_characters(visit):
     page = visit(tokenizers=["demo-byte-bpe"])
     type_text(page, "the old bridge stood\n" * 47_619 + "!")
-    # The view takes no choice until typing has paused and the whole text has arrived.
-    for _ in range(60):
-        settle(page)
-        if choose(page, 0, 0).is_visible():
-            break
+    expect(page.locator(".tv-foot button")).to_be_enabled()  # All tokens have arrived.
+    settle(page)
+    choose(page, 0, 0)
     expect(page.locator(".te-why-own")).to_have_text("the")
 
 
@@ -77,6 +75,6 @@ def test_escape_brings_the_token_back_from_its_explanation(visit):
     page.keyboard.press("Enter")
     expect(page.locator(".te-why-title")).to_be_in_viewport()
     expect(tokens).not_to_be_in_viewport()
-    page.wait_for_timeout(1000)  # Until the smooth scroll has ended.
+    still(page.locator(".te-why-title"))
     page.keyboard.press("Escape")
     expect(tokens).to_be_in_viewport()

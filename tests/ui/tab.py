@@ -110,6 +110,10 @@ class Tab:
         uploader.set_value(given if uploader.accept_multiple_files else given[0])
         return self.run()
 
+    def add_tokenizer(self, typed):
+        search = self.widget("Add a tokenizer")
+        return self.send(search.id, string_value=str(typed)).finish()
+
     def open_tab(self, name):
         [tabs] = [
             node

@@ -11,6 +11,7 @@ import streamlit as st
 from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.spending import by_script
+from explorer.ui import reveal
 from explorer.ui.choosing import choose_tokenizer
 from explorer.ui.compare import text, why
 from explorer.ui.messages import plain
@@ -31,9 +32,7 @@ _PINNED: dict[str, Any] = {"pinned": True}
 def draw(draft: Draft) -> str:
     """Gives the Python that makes the open table from `comparison`."""
     compared = draft.comparison()
-    if not compared.text and not any(map(len, compared.tokenizations.values())):
-        return ""
-    if not compared.tokenizations:
+    if not any(len(cut) or cut.text for cut in compared.tokenizations.values()):
         return ""
     with st.container():  # Always there, so that what follows keeps its place.
         if answer := widest_gap(compared, _scripts(compared)):
@@ -124,5 +123,6 @@ def _id_table(compared: Comparison, draft: Draft) -> str:
 def _decoded(compared: Comparison, _: Draft) -> str:
     st.caption("What `decode` makes of each tokenizer's ids, from where it first leaves the text.")
     frame = last_result("compare.decoded", compared, lambda: round_trips(compared))
-    show_table(frame, "compare.decoded_table", exact=("text", "decoded"), height="content")
+    with reveal.container(text.DECODED_TAB):
+        show_table(frame, "compare.decoded_table", exact=("text", "decoded"), height="content")
     return "[tokenizer.decode(comparison[tokenizer.name].ids) for tokenizer in tokenizers]"

@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer import assets, limits
 from explorer.analysis.comparison import check_length
+from explorer.ui import reveal
 from explorer.ui.session import Value, overwrite
 
 EXAMPLES: dict[str, str] = json.loads(assets.read("examples.json"))
@@ -40,4 +41,5 @@ def open_in_compare(text: str, *, as_text: bool = False, decoded: bool = False) 
     replace(text, {BOS: False, EOS: False, FRAME: False, AS_TEXT: as_text})
     if decoded:
         TAB.set(DECODED_TAB)
+        reveal.ask(DECODED_TAB)
     st.switch_page(assets.APP_FOLDER / "pages" / "compare.py")

@@ -115,6 +115,11 @@ class Choice:
     def is_shelved(self) -> bool:
         return self.path == shelf.location() / self.name
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it was uploaded or made here."""
+        return self.is_shelved or not isinstance(self.spec, Named)
+
     def follow_disk(self) -> None:
         if self.stamp != self._stamp():
             self.reload()

@@ -1,9 +1,8 @@
 """The tokenizers that this browser tab has chosen."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import wait
-from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import Any
@@ -22,12 +21,26 @@ from explorer.ui.session.choice import Choice, OtherReading
 from explorer.ui.session.history import overwrite
 from explorer.ui.session.jobs import in_background
 from explorer.ui.session.values import Held, Value
+from explorer.ui.session.workspace import Workspace
 
 _CHOICES: Held[tuple[Choice, ...] | None] = Held("selection.choices", None)
 PROBLEMS: Held[tuple[str, ...]] = Held("selection.problems", ())
 """For the sidebar to show once."""
 OFFLINE = Value("selection.offline", False, linked=False)
 """Whether built-in tokenizers stand in for the defaults."""
+
+
+class _ByName(Held[tuple[dict[str, Any], ...]]):
+    """The choices that a name or a path brings back, as records: Undo then holds no tokenizer."""
+
+    def get(self, workspace: Workspace | None = None) -> tuple[dict[str, Any], ...]:
+        return tuple(each.record() for each in _CHOICES.get() or () if not each.is_own)
+
+    def set(self, value: tuple[dict[str, Any], ...], workspace: Workspace | None = None) -> None:
+        restore(value, beside=[each for each in _CHOICES.get() or () if each.is_own])
+
+
+_BY_NAME = _ByName("selection.by_name", ())
 
 
 def choices() -> tuple[Choice, ...]:
@@ -119,14 +132,18 @@ def report(problem: str) -> None:
 
 def choose(names: Sequence[str], options: dict[str, dict[str, Any]] | None = None) -> None:
     """Select these public names. Uploads and trained tokenizers stay, as they exist only here."""
-    own = [each for each in _CHOICES.get() or () if each.record()["kind"] in ("memory", "shelf")]
-    wanted = (partial(Choice.from_record, n, "public", (options or {}).get(n, {})) for n in names)
-    overwrite("Your tokenizers", {_CHOICES: _joined(own, wanted)})
-    OFFLINE.reset()
+    _replace([_public(name, (options or {}).get(name)) for name in names[: limits.TOKENIZERS + 1]])
 
 
-def restore(records: Iterable[dict[str, Any]]) -> None:
-    _CHOICES.set(_joined((), (partial(Choice.from_record, **record) for record in records)))
+def restore(records: Iterable[dict[str, Any]], beside: Iterable[Choice] = ()) -> None:
+    """One that cannot be added is reported, and spares the others."""
+    chosen = tuple(beside)
+    for record in islice(records, limits.TOKENIZERS + 1):
+        try:
+            chosen = _with(chosen, Choice.from_record(**record))
+        except ExplorerError as error:
+            report(str(error))
+    _CHOICES.set(chosen)
 
 
 def try_defaults_again() -> None:
@@ -135,10 +152,8 @@ def try_defaults_again() -> None:
         report("The Hugging Face Hub still cannot be reached.")
         return
     replaced = (*catalogue.OFFLINE_DEFAULTS, *catalogue.DEFAULTS)
-    others = [choice for choice in choices() if choice.name not in replaced]
-    wanted = (partial(Choice.from_record, name, "public", {}) for name in catalogue.DEFAULTS)
-    overwrite("Your tokenizers", {_CHOICES: _joined(others, wanted)})
-    OFFLINE.reset()
+    others = [record for record in _BY_NAME.get() if record["name"] not in replaced]
+    _replace([*others, *map(_public, catalogue.DEFAULTS)])
 
 
 def settle(seconds: float) -> None:
@@ -168,15 +183,13 @@ def _with(chosen: Iterable[Choice], new: Choice) -> tuple[Choice, ...]:
     return (*others, new)
 
 
-def _joined(chosen: Iterable[Choice], more: Iterable[Callable[[], Choice]]) -> tuple[Choice, ...]:
-    """One that cannot be added is reported, and spares the others."""
-    joined = tuple(chosen)
-    for make in islice(more, limits.TOKENIZERS + 1):
-        try:
-            joined = _with(joined, make())
-        except ExplorerError as error:
-            report(str(error))
-    return joined
+def _public(name: str, options: dict[str, Any] | None = None) -> dict[str, Any]:
+    return {"name": name, "kind": "public", "options": options or {}}
+
+
+def _replace(records: list[dict[str, Any]]) -> None:
+    overwrite("Your tokenizers", {_BY_NAME: tuple(records)})
+    OFFLINE.reset()
 
 
 def _choose_defaults() -> None:

@@ -12,7 +12,7 @@ def begin(page: str) -> bool:
     if not workspace.is_attached():
         if not (answer := browser.ask()):
             return False
-        stored = answer["stored"] or {}
+        stored = answer["stored"] if isinstance(answer["stored"], dict) else {}
         found = lifetime.find(str(stored.get("secret")))
         workspace.attach(found or Workspace())
         lifetime.claim(workspace.current())
