@@ -11,6 +11,8 @@ from explorer.ui.tables import download, file_name
 from explorer.views import figures
 from explorer.views.palette import PICK
 
+_WRITERS = {"svg": figures.to_svg, "png": figures.to_png, "pdf": figures.to_pdf}
+
 
 def show_chart(
     chart: Any,
@@ -33,6 +35,6 @@ def show_chart(
     with st.container(gap=None, key=f"te-chart-{key}"):
         st.altair_chart(chart, key=key, **options)
         with st.container(horizontal=True, horizontal_alignment="right", key=f"te-files-{key}"):
-            for kind, write in (("svg", figures.to_svg), ("png", figures.to_png)):
+            for kind, write in _WRITERS.items():
                 saved = f"{file_name(name)}.{kind}"
                 download(kind.upper(), partial(write, chart), saved, f"{key}.{kind}")

@@ -10,6 +10,7 @@ from explorer.views.palette import ACCENT, GREY, INK, PICK, short_labels, tokeni
 
 _MOST_INTERSECTIONS = 12
 _BAR_PIXELS, _ROW_PIXELS = 130, 22
+_FIGURES = {"angle": (270, 0), "align": ("left", "center"), "dx": (3, 0), "dy": (0, -7)}
 
 
 def parts(overlap: Overlap) -> list[Any]:
@@ -31,8 +32,10 @@ def heat_map(overlap: Overlap, measure: str = "jaccard") -> alt.LayerChart:
     columns = ["of", "in", "row", "column", "shared", "jaccard", "containment"]
     order = alt.Scale(domain=list(labels.values()), paddingInner=0.06)
     axis: dict[str, Any] = {"title": None, "labelLimit": 130, "labelOverlap": False, "grid": False}
+    cell = f"(width / {len(labels)})"
+    slant = alt.ExprRef(f"{cell} < 30 ? -90 : -30")
     base = alt.Chart(pd.DataFrame(rows, columns=columns)).encode(
-        x=alt.X("in:N", scale=order, axis=alt.Axis(labelAngle=-30, **axis)),
+        x=alt.X("in:N", scale=order, axis=alt.Axis(labelAngle=slant, labelAlign="right", **axis)),
         y=alt.Y(
             "of:N", scale=order, axis=alt.Axis(labelBaseline="middle", labelFlush=False, **axis)
         ),
@@ -47,7 +50,8 @@ def heat_map(overlap: Overlap, measure: str = "jaccard") -> alt.LayerChart:
     cells = base.mark_rect(cornerRadius=3, cursor="pointer", color=ACCENT).encode(
         fillOpacity=alt.FillOpacity(f"{measure}:Q", scale=shades, legend=None)
     )
-    figures = base.mark_text(fontSize=12 if len(labels) < 8 else 10, color=INK).encode(
+    size = alt.ExprRef(f"min(12, {cell} / {3.4 if len(labels) < 7 else 2.6})")
+    figures = base.mark_text(fontSize=size, color=INK).encode(
         text=alt.Text(f"{measure}:Q", format=".1%" if len(labels) < 7 else ".0%")
     )
     # A clear sheet on top takes the clicks that would land on the figures.
@@ -64,7 +68,7 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
     """
     labels = short_labels(overlap.names)
     largest = overlap.intersections.head(_MOST_INTERSECTIONS)
-    top = _BAR_PIXELS + 14
+    top = _BAR_PIXELS + 26
     bars = pd.DataFrame(
         {
             "rank": range(len(largest)),
@@ -84,9 +88,14 @@ def intersections_chart(overlap: Overlap) -> alt.LayerChart:
     y, bottom = alt.Y("top:Q", scale=None, axis=None), top + _ROW_PIXELS * (len(rows) + 0.4)
     pick = alt.selection_point(PICK, fields=["rank"], empty=False, toggle=False)
     over_bars, members = alt.Chart(bars).encode(x, y), alt.Chart(dots[dots["member"]]).encode(x, y)
+    narrow = f"width / {len(bars)} < 29"  # Then the figures stand on end.
+    turned: dict[str, Any] = {
+        name: alt.ExprRef(f"{narrow} ? {upright!r} : {level!r}")
+        for name, (upright, level) in _FIGURES.items()
+    }
     layers = [
         over_bars.mark_rect(color=ACCENT).encode(y2=alt.value(top)),
-        over_bars.mark_text(dy=-7, fontSize=10, color=INK).encode(
+        over_bars.mark_text(fontSize=10, color=INK, **turned).encode(
             text=alt.Text("tokens:Q", format=".3~s")
         ),
         alt.Chart(dots).mark_circle(size=16, color=GREY, opacity=0.35).encode(x, y),

@@ -53,21 +53,25 @@ def breakdown_chart(tokenizers: Specs, by: str = "script") -> alt.LayerChart:
     if by == "script":
         counts, order = _folded(counts, leading_scripts(counts), [])
     data = _placed(counts, names)
-    data["bar_end"] = data["column"] + (0.68 * data["share"] / data["share"].max()).clip(0.006)
-    if len(names) > _MOST_WITH_BARS:  # Then a cell is shaded, with its figure in the middle.
-        data["bar_end"] = data["column"] + 0.485
     data["cell_end"] = data["column"] + 0.97
-    base, pick = _grid(data, names, order, "column"), _pick("column", "group")
+    data["length"] = data["share"] / data["share"].max()
+    cell, figure_pixels = f"(width / {len(names)})", 50 if len(names) <= 4 else 36
+    if len(names) <= _MOST_WITH_BARS:  # The longest bar leaves room for its figure.
+        end = f"max(0.006, datum.length * clamp(1 - {figure_pixels} / {cell}, 0.1, 0.68))"
+    else:  # A cell is shaded, with its figure in the middle.
+        end = "0.485"
+    base = _grid(data, names, order, "column").transform_calculate(bar_end=f"datum.column + {end}")
+    pick = _pick("column", "group")
     tips = ["tokenizer:N", alt.Tooltip("group:N", title=by), *_COUNT_TIPS]
     figure = alt.Text("tokens:Q", format="," if len(names) <= 4 else ".3~s")
     if len(names) <= _MOST_WITH_BARS:
-        bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(x2="bar_end")
+        bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(x2="bar_end:Q")
         figures = base.mark_text(align="left", dx=4, fontSize=11, color=INK)
     else:
         scale = alt.Scale(type="sqrt", domain=[0, 1], range=[0.04, 0.75])
         shade = alt.FillOpacity("share:Q", scale=scale, legend=None)
         bars = base.mark_rect(cornerRadius=2).encode(x2="cell_end", fillOpacity=shade)
-        figures = base.mark_text(fontSize=11, color=INK)
+        figures = base.mark_text(fontSize=alt.ExprRef(f"min(11, {cell} / 2.8)"), color=INK)
     bars = bars.encode(color=_color(names))
     figures = figures.encode(x=alt.X("bar_end:Q", axis=None), text=figure)
     # The whole cell takes the click, since a bar may be a pixel wide.
@@ -149,7 +153,8 @@ def _finished(layers: list[alt.Chart], names: Sequence[str], order: list[str]) -
     labels = pd.DataFrame({"tokenizer": short_labels(names).values(), "column": range(len(names))})
     crowded = len(names) > _MOST_WITH_BARS
     room: Any = 150 if crowded else alt.ExprRef(f"width / {len(names)} - 6")
-    slant: dict[str, Any] = {"angle": 325, "dx": 12, "dy": 4} if crowded else {"dy": -6}
+    steep = alt.ExprRef(f"width / {len(names)} < 30 ? 290 : 325")
+    slant: dict[str, Any] = {"angle": steep, "dx": 12, "dy": 4} if crowded else {"dy": -6}
     headings = (
         alt.Chart(labels)
         .mark_text(align="left", baseline="bottom", fontWeight=600, color=INK, limit=room, **slant)

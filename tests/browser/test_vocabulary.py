@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from explorer.analysis.overlapping import Overlap
 from explorer.analysis.vocabulary_statistics import breakdown
 from explorer.analysis.vocabulary_table import entries
-from tests.browser.driver import click_chart, settle
+from explorer.loading.catalogue import BUILT_IN
+from tests.browser.driver import click_chart, settle, still
 
 DEMOS = ("demo-byte-bpe", "demo-wordpiece", "demo-ctrl")
 
@@ -77,3 +78,27 @@ def test_clicking_an_overlap_lists_its_tokens(visit):
     expect_listed(page, overlap.to_frame()["shared"][2])
     click_mark(page, f"in exactly: {DEMOS[2]};")
     expect_listed(page, len(overlap.tokens(DEMOS[2:], DEMOS[:2])))
+
+
+OVERLAPPING = """(texts) => {
+  const boxes = texts.map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  return boxes.flatMap(([one, a], i) =>
+    boxes.slice(0, i).filter(([, b]) => meet(a, b)).map(([two]) => [one, two]));
+}"""
+
+
+@pytest.mark.parametrize("count", [4, 8])
+def test_no_figure_covers_another_or_a_bar_on_a_phone(visit, count):
+    page = visit("vocabulary", [name for name in BUILT_IN if "demo" in name][-count:], width=390)
+    for tab in ("Make-up", "Overlap"):
+        open_tab(page, tab)
+        for chart in page.get_by_test_id("stVegaLiteChart").all():
+            still(chart.locator("svg.marks"))
+            marks = ".mark-text.role-mark text"
+            if (tab, count) == ("Make-up", 4):
+                marks += ", .layer_0_marks path"
+            figures = chart.locator(marks).filter(has_not_text="demo")
+            assert figures.count() > 8
+            assert figures.evaluate_all(OVERLAPPING) == []

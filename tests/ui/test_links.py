@@ -42,12 +42,12 @@ def test_a_link_of_the_first_release_opens_whole(server, page):
 
 
 def test_a_link_says_what_it_leaves_out_and_holds_one_page(server):
-    tab = server.open("vocabulary").open_tab("Look up a word").set("Word", "secret").go("compare")
+    tab = server.open("vocabulary").open_tab("Look up a word").set("Word", "unshared").go("compare")
     tab.add_tokenizer(RANKS).type("shared")
     assert f"left out: {RANKS}" in tab.popover("Share").text
     other = server.open(link=tab.link())
     assert (other.typed, other.chosen) == ("shared", ["demo-byte-bpe", "demo-wordpiece"])
-    assert "secret" not in other.storage and "tiktoken" not in other.storage
+    assert "unshared" not in other.storage and "tiktoken" not in other.storage
     tab.type(" ".join(str(number**3) for number in range(3000)))
     assert "too long for a link" in tab.popover("Share").text
 

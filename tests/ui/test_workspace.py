@@ -134,9 +134,14 @@ def test_open_in_compare_shows_the_bare_text_and_can_be_undone(server):
 
 
 def test_a_set_keeps_uploads_and_can_be_undone(server):
-    tab = with_upload(server.open("compare", ["bytes"])).set("Sets", "Offline").finish()
+    tab = (
+        with_upload(server.open("compare", ["bytes"]))
+        .add_tokenizer("mock")
+        .set("Sets", "Offline")
+        .finish()
+    )
     assert tab.chosen == ["own.tiktoken", *selection.catalogue.SETS["Offline"]]
-    assert tab.click("Bring back").chosen == ["own.tiktoken", "bytes"]
+    assert tab.click("Bring back").chosen == ["own.tiktoken", "bytes", "mock"]
 
 
 def test_try_again_keeps_what_was_added(server, monkeypatch):

@@ -113,7 +113,9 @@ class Choice:
 
     @property
     def is_shelved(self) -> bool:
-        return self.path == shelf.location() / self.name
+        return bool(
+            self.path and (self.path.parent, self.path.name) == (shelf.location(), self.name)
+        )
 
     @property
     def is_own(self) -> bool:

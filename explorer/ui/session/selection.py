@@ -79,11 +79,14 @@ def add_public(name: str) -> None:
 def add_other_reading(name: str) -> None:
     """A link can carry it if it can carry the tokenizer itself."""
     [choice] = [each for each in choices() if each.name == name]
+    spec: Named | OtherReading
     if isinstance(choice.spec, Named) and not choice.is_shelved:
-        text = f"transformers:{split_engine(choice.spec.text)[1]}"
-        add(text, Named(text, choice.spec.target, "transformers"))
-    elif choice.tokenizer:
-        add(f"transformers:{name}", OtherReading(choice.tokenizer))
+        other = f"transformers:{split_engine(choice.spec.text)[1]}"
+        spec = Named(other, choice.spec.target, "transformers")
+    else:
+        other, spec = f"transformers:{name}", OtherReading(choice.loading.result())
+    if other not in (each.name for each in choices()):
+        add(other, spec)
 
 
 def adopt(made: shelf.Made) -> shelf.Made:
