@@ -11,7 +11,11 @@ from explorer.ui.tables import download, file_name
 from explorer.views import figures
 from explorer.views.palette import PICK
 
-_WRITERS = {"svg": figures.to_svg, "png": figures.to_png, "pdf": figures.to_pdf}
+_WRITERS: dict[str, Callable[[Any], bytes | str]] = {
+    "svg": figures.to_svg,
+    "png": figures.to_png,
+    "pdf": figures.to_pdf,
+}
 
 
 def show_chart(

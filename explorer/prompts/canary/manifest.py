@@ -86,7 +86,7 @@ class RowReader:
         fields = [(s.name, s.alias) for s in sorted(self._slots, key=lambda s: s.kind == "text")]
         for names in dict.fromkeys([*fields, (self.lang_field, None), (self.text_field, None)]):
             trial = {key: value for key, value in mended.items() if key not in names}
-            trial |= {key: row[key] for key in names if key in row}
+            trial |= {key: row[key] for key in names if key and key in row}
             try:
                 if trial != mended:
                     self.turns(trial)

@@ -101,7 +101,8 @@ class _Checker:
             notes += _audio_faults(row)
             notes += self._field_notes(tuple(row))
             notes += _text_faults(row, reader.text_field)
-        encoded, faults = row, {}
+        faults: dict[str, Note] = {}
+        encoded = row
         try:
             user, answer = reader.turns(row)
         except ExplorerError:
