@@ -19,6 +19,9 @@ from .prompts.canary.manifest_check import check_manifest as check_manifest
 from .prompts.canary.transcript import decode_output as decode_output
 from .prompts.chat import encode_chat as encode_chat
 from .prompts.chat_data.measuring import measure_chats as measure_chats
+from .training import extend as extend
+from .training import id_map as id_map
+from .training import prune as prune
 from .training import train as train
 
 __version__: str

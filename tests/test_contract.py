@@ -126,7 +126,7 @@ def test_an_added_word_is_an_ordinary_token(name, tmp_path):
     tokenizer.with_added_tokens(["fürz", "<|turn|>"]).save(tmp_path)
     extended = explorer.load(tmp_path)
     assert word in check_contract(extended, "fürz", parse_special=False).ids
-    assert extended.decode([word]).strip() == "fürz"
+    assert extended.decode([word]).strip() == ("furz" if "uncased" in name else "fürz")
     assert [t.kind for t in extended.vocabulary.lookup([word, marker])] == ["text", "special"]
     assert "fürz" in tokenizer.with_added_tokens(["fürz"], special=True).special_tokens
 

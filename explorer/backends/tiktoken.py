@@ -3,6 +3,7 @@
 import base64
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from explorer.backends.common import patterns
 from explorer.backends.common.added_tokens import Matcher, declaration, numbered
 from explorer.backends.common.merging import traced_merge
 from explorer.backends.common.search import place_by_search
-from explorer.core.byte_symbols import to_symbols
+from explorer.core.byte_symbols import from_symbols, to_symbols
 from explorer.core.model import Model, StageSettings
 from explorer.core.origin import Origin, Pipeline
 from explorer.core.placement import Placement, from_exact_bytes
@@ -27,7 +28,7 @@ from explorer.support.text import readable
 class TiktokenTokenizer(Tokenizer):
     """tiktoken has no pieces, so a token's piece is its bytes written as text."""
 
-    byte_level = True
+    byte_level = can_change_model = True
 
     def __init__(
         self,
@@ -144,11 +145,34 @@ class TiktokenTokenizer(Tokenizer):
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         by_rank = sorted(self._ranks.items(), key=lambda item: item[1])
         lines = (b"%s %d\n" % (base64.b64encode(token), rank) for token, rank in by_rank)
-        stated = {"pattern": self._pattern, "nfc": self._nfc, "special_tokens": self.special_tokens}
+        stated: dict[str, Any] = {
+            "pattern": self._pattern,
+            "nfc": self._nfc,
+            "special_tokens": self.special_tokens,
+        }
         ordinary = [token for token in self.added_tokens if not token.special]
-        return {"tokenizer.tiktoken": b"".join(lines)}, stated | declaration(ordinary)
+        files = {"tokenizer.tiktoken": b"".join(lines)}
+        if self.origin.config.get("training"):  # No repo has this one, so it brings both forms.
+            from explorer.backends.huggingface.from_ranks import converted
+
+            parts = self.model, self._pattern, self._nfc, self.added_tokens, self.frames[0]
+            files["tokenizer.json"] = converted(*parts)
+            stated["tokenizer_class"] = "PreTrainedTokenizerFast"
+        return files, stated | declaration(ordinary)
 
     def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
         normalized = {self._normalized(name): special for name, special in names.items()}
         added = [*self.added_tokens, *numbered(normalized, self.n_words)]
         return self.from_ranks(origin, self._ranks, self._pattern, added, nfc=self._nfc)
+
+    def _with_model(
+        self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
+    ) -> Tokenizer:
+        ranks = {from_symbols(piece): rank for piece, rank in model.entries.items()}
+        return self.from_ranks(origin, ranks, self._pattern, added, nfc=self._nfc)
+
+    def _count_words(self, texts: list[str]) -> dict[str, int]:
+        find, counts = patterns.compiled(self._pattern).finditer, Counter[str]()
+        for text in texts:
+            counts.update([match[0] for match in find(self._normalized(text))])
+        return {to_symbols(word.encode()): count for word, count in counts.items()}

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.backends.common.added_tokens import Matcher
 from explorer.backends.common.search import place_by_search
 from explorer.core.frames import Frame
 from explorer.core.origin import Origin, Pipeline
@@ -75,6 +76,7 @@ class PythonTokenizer(Tokenizer):
             )
             for i, t in sorted(library.added_tokens_decoder.items())
         ]
+        self._matcher = Matcher(self.added_tokens)
         # A CTC tokenizer expects a model's output, and would make one letter of two alike.
         is_ctc = hasattr(library, "word_delimiter_token")
         self._as_written = {"group_tokens": False} if is_ctc else {}
@@ -94,7 +96,15 @@ class PythonTokenizer(Tokenizer):
         return tuple("A" if i == -1 else "B" if i == -2 else i for i in ids)
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
-        pieces = self._library.tokenize(text, split_special_tokens=not parse_special)
+        if parse_special:
+            return self._library.convert_tokens_to_ids(
+                self._library.tokenize(text, split_special_tokens=False)
+            )
+        # The library would spell out the ordinary added tokens too.
+        return self._matcher.encode(text, False, self._spell_out)
+
+    def _spell_out(self, text: str) -> list[int]:
+        pieces = self._library.tokenize(text, split_special_tokens=True)
         return self._library.convert_tokens_to_ids(pieces)
 
     def _place(self, text: str, parse_special: bool) -> Placement:
@@ -131,7 +141,7 @@ class PythonTokenizer(Tokenizer):
         }
 
     def files(self) -> dict[str, bytes]:
-        return self._files()[0]
+        return {**self._files()[0], **self.origin.attachments}
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         return _saved(self._library), {}

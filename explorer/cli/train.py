@@ -14,9 +14,9 @@ from explorer.cli.options import format_option, tokenizers_option
 from explorer.cli.reading import corpus_from, reading_options
 from explorer.core.saving import SetAside, check_free
 from explorer.loading import load_all
-from explorer.training import KINDS, micro
+from explorer.training import KINDS
 from explorer.training.fairness import unseen
-from explorer.training.trainer import summary
+from explorer.training.records import summary
 
 _KINDS_HELP = "\n\n".join(
     f"{name}: {kind.about} Size {kind.vocab_size}. Options: {', '.join(kind.options)}."
@@ -102,8 +102,6 @@ def train(
             texts, kind, *sizes, save_dir=folder, overwrite=overwrite, **options
         )
         record = trained.describe()["training"] or {}
-        if "documents" not in record:
-            micro.keep(trained, folder, overwrite)
     moved = [str(each.message) for each in caught if each.category is SetAside]
     output.remark(" ".join([summary(record), f"Saved in {folder}.", *moved]))
     if others:

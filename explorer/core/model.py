@@ -23,6 +23,28 @@ class Model:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """All else that bears on the cut, by the library's names, such as `byte_fallback`."""
 
+    @property
+    def continuation(self) -> str:
+        """The mark before a piece that does not begin a word."""
+        return self.settings.get("continuing_subword_prefix") or ""
+
+    def joined(self, left: str, right: str) -> str:
+        return left + right.removeprefix(self.continuation)
+
+    def symbols(self, piece: str) -> list[str]:
+        """The characters of a piece, each with the marks that it has there."""
+        mark, end = self.continuation, self.settings.get("end_of_word_suffix") or ""
+        if not (mark or end):
+            return list(piece)
+        opening = mark if piece.startswith(mark) and piece != mark else ""
+        closing = end if piece.endswith(end) and piece != opening + end else ""
+        text = piece.removeprefix(opening).removesuffix(closing)
+        symbols = [(mark if place else opening) + character for place, character in enumerate(text)]
+        return [*symbols[:-1], symbols[-1] + closing] if symbols else []
+
+    def symbols_of_word(self, word: str) -> list[str]:
+        return self.symbols(word + (self.settings.get("end_of_word_suffix") or ""))
+
     def __repr__(self) -> str:
         return f"<Model: {self.algorithm}, {len(self.entries):,} entries>"
 

@@ -6,8 +6,10 @@ from typing import Any, TypedDict
 
 SAVED_WITH = {"saved_with": "tokenizer-explorer"}
 """Marks a configuration as complete, so that nothing is added to it on loading."""
+ID_MAP = "id_map.json"
 INHERITED = (
     *("chat_template", "model_max_length", "add_bos_token", "add_eos_token", "training"),
+    "parameters_per_entry",
     *("sanitize_control_tokens", "chat_control_tokens", "truncation_side", "padding_side"),
 )
 """What `save` carries over from the configuration that a tokenizer was loaded with."""
@@ -33,6 +35,8 @@ class Origin:
     config: Mapping[str, Any] = field(default_factory=dict)
     """The content of `tokenizer_config.json`, with the chat template."""
     settings: tuple[Setting, ...] = ()
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    """Files that go with it wherever it is saved."""
 
 
 class Pipeline(TypedDict):

@@ -19,7 +19,7 @@ _LOCK_SECONDS = 30
 # What `save` writes. To overwrite a tokenizer is to replace these.
 _OWN = re.compile(
     r"tokenizer(_config\.json|\.(json|model|tiktoken|gguf))|tekken\.json|vocab\.json|merges\.txt"
-    r"|canary\..+\.model"
+    r"|canary\..+\.model|id_map\.json"
 )
 # Left beside newer files, any of these could be read in their place or change their meaning.
 _FOREIGN = re.compile(

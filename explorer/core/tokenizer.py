@@ -43,6 +43,8 @@ class Tokenizer(Drawable, ABC):
     added_tokens: Sequence[AddedToken] = ()
     byte_level = False
     """The model works on bytes, so a token can hold part of a character."""
+    can_change_model = False
+    """It has `with_model` and `count_words`."""
     has_control_codes = False
     """Its models take an ordinary first word as an instruction, as CTRL's do."""
     _ends_word: Callable[[str], bool] | None = None
@@ -282,9 +284,40 @@ class Tokenizer(Drawable, ABC):
             for name in map(clean, listed)
             if name not in present
         }
-        origin = replace(self.origin, name=f"{self.name} + {len(new)} added", sha256="")
+        origin = replace(
+            self.origin, name=f"{self.name} + {len(new)} added", sha256="", attachments={}
+        )
         with explained(f"Could not add these tokens to {self.name}", "Try other names."):
             return self._with_names(new, origin)
+
+    def with_model(self, model: Model, new_ids: Mapping[int, int] | None = None) -> Tokenizer:
+        """A copy around other entries, merges or scores. If ids move, `new_ids` has the new one
+        for each old id that stays, and the added tokens and the frame follow it."""
+        moved = {i: i for i in self.vocabulary.ids} if new_ids is None else new_ids
+        added = [replace(token, id=moved[token.id]) for token in self.added_tokens]
+        config = {**self.origin.config, **SAVED_WITH, **self._role_names()}
+        origin = replace(self.origin, sha256="", config=config, attachments={})
+        with explained(f"{self.name} cannot take this model", "Check its entries and merges."):
+            return self._with_model(model, added, moved, origin)
+
+    def count_words(self, texts: Iterable[str]) -> dict[str, int]:
+        """How often each pre-token occurs, written as the model writes its pieces."""
+        parts = list(map(clean, texts))
+        if names := [re.escape(token.piece) for token in self.added_tokens if not token.special]:
+            between = re.compile("|".join(sorted(names, key=len, reverse=True))).split
+            parts = [part for text in parts for part in between(text) if part]
+        with self._encoding():
+            return self._count_words(parts)
+
+    def token_id(self, piece: str) -> int | None:
+        """The id of the entry that `vocabulary.pieces` writes this way, if there is one."""
+        found = self._find_id(piece)
+        return self._ids_by_piece.get(piece) if found is None else found
+
+    def with_attachment(self, name: str, data: bytes) -> Self:
+        twin = self.renamed(self.name)
+        twin.origin = replace(twin.origin, attachments={**self.origin.attachments, name: data})
+        return twin
 
     def renamed(self, name: str) -> Self:
         """The same tokenizer under another name. The two share their memory."""
@@ -295,13 +328,10 @@ class Tokenizer(Drawable, ABC):
 
     def files(self) -> dict[str, bytes]:
         """What `save` writes, by file name."""
-        roles = {
-            f"{role}_token": None if token_id is None else self._piece(token_id)
-            for role, token_id in self.roles.items()
-        }
         config = {key: self.origin.config[key] for key in INHERITED if key in self.origin.config}
         files, stated = self._files()
-        return {**files, CONFIG: json_file(SAVED_WITH | config | roles | stated)}
+        whole = json_file(SAVED_WITH | config | self._role_names() | stated)
+        return {**files, **self.origin.attachments, CONFIG: whole}
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write standard files, from which `load` has to assume nothing."""
@@ -312,6 +342,16 @@ class Tokenizer(Drawable, ABC):
             raise ExplorerError("add_bos must be True or False. Give a second text as pair=.")
         frame = (self.frames if own else BARE)[paired]
         return with_ends(frame, self.bos_id if add_bos else None, self.eos_id if add_eos else None)
+
+    def _role_names(self) -> dict[str, str | None]:
+        return {
+            f"{role}_token": None if token_id is None else self._piece(token_id)
+            for role, token_id in self.roles.items()
+        }
+
+    @cached_property
+    def _ids_by_piece(self) -> dict[str, int]:
+        return dict(zip(self.vocabulary.pieces, self.vocabulary.ids, strict=True))
 
     def _piece(self, token_id: int) -> str:
         return self.vocabulary.lookup([token_id])[0].piece
@@ -367,6 +407,14 @@ class Tokenizer(Drawable, ABC):
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [self._encode(text, parse_special) for text in texts]
+
+    def _with_model(
+        self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
+    ) -> Tokenizer:
+        raise ExplorerError(f"The model of {self.name} cannot be changed. Choose another.")
+
+    def _count_words(self, texts: list[str]) -> dict[str, int]:
+        raise ExplorerError(f"The pre-tokens of {self.name} cannot be counted. Choose another.")
 
     def _spell_out(self, text: str) -> list[int]:
         return self._encode(text, parse_special=False)

@@ -32,6 +32,7 @@ def read_config(files: Sequence[File]) -> dict[str, Any]:
         config = {k: model[k] for k in ("model_type", "tokenizer_class") if model.get(k)} | {
             key: value for key, value in config.items() if value or key != "tokenizer_class"
         }
+        config |= _embedding(model)
         if "added_tokens_decoder" not in config:
             config |= content("special_tokens_map.json")
             config |= _declared(content("added_tokens.json"), special_names(config))
@@ -96,6 +97,16 @@ def _extra_values(config: Config) -> list[Any]:
     values = list(filter(None, map(config.get, _EXTRA_KEYS)))
     roles = [token for value in values if isinstance(value, dict) for token in value.values()]
     return roles + next((value for value in values if isinstance(value, list)), [])
+
+
+def _embedding(model: Config) -> dict[str, Any]:
+    """What one more entry costs: a row, and a second one where the output layer has its own."""
+    text = model.get("text_config") if isinstance(model.get("text_config"), dict) else {}
+    stated = {**model, **(text or {})}
+    widths = map(stated.get, ("embedding_size", "hidden_size", "n_embd", "d_model", "dim"))
+    width = next((width for width in widths if isinstance(width, int)), None)
+    rows = 1 if stated.get("tie_word_embeddings", True) else 2
+    return {"parameters_per_entry": width * rows} if width else {}
 
 
 def _declared(ids: dict[str, Any], special: list[str]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from explorer import limits
+from explorer.core.origin import ID_MAP
 from explorer.errors import ExplorerError, explained
 from explorer.support.text import from_utf8
 
@@ -17,6 +18,7 @@ COMPANIONS = (
     "special_tokens_map.json",
     "added_tokens.json",
     "config.json",
+    ID_MAP,
 )
 """With chat templates, the files that say how to use a vocabulary. They alone are known by name."""
 TEMPLATES = "additional_chat_templates"

@@ -1,3 +1,9 @@
+from .adapting.extending import extend as extend
+from .adapting.mapping import id_map as id_map
+from .adapting.pruning import prune as prune
+from .adapting.study import Study as Study
+from .adapting.study import study_extension as study_extension
+from .adapting.study import study_pruning as study_pruning
 from .kinds import KINDS as KINDS
 from .splitting import split as split
 from .sweeping import Sweep as Sweep

@@ -6,7 +6,6 @@ from typing import Any
 
 from explorer.backends.canary import markers
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus import Corpus
 from explorer.errors import ExplorerError
 from explorer.loading import load
 from explorer.loading.files import File
@@ -14,14 +13,13 @@ from explorer.training import sentencepiece
 from explorer.training.canary import build_special_model, default_names, special_pieces
 from explorer.training.feeding import Feeder
 from explorer.training.splitting import Remainder
+from explorer.training.texts import Texts, whole_of
 
 
-def train_aggregate(
-    feeder: Feeder, corpus: Corpus | Remainder, size: int, options: dict[str, Any]
-) -> Tokenizer:
+def train_aggregate(feeder: Feeder, corpus: Texts, size: int, options: dict[str, Any]) -> Tokenizer:
     names = options["special_tokens"] or default_names()
     known = special_pieces(names)
-    languages = _groups(corpus)
+    languages = groups_of(corpus)
     for language in languages:
         if not {markers.wrap(language), markers.wrap(language.partition("-")[0])} & set(known):
             raise ExplorerError(
@@ -39,15 +37,15 @@ def train_aggregate(
     return load({key: File("tokenizer.model", model) for key, model in models.items()})
 
 
-def _groups(corpus: Corpus | Remainder) -> list[str]:
-    whole = corpus.whole if isinstance(corpus, Remainder) else corpus
+def groups_of(corpus: Texts) -> list[str]:
+    whole = whole_of(corpus)
     if whole.reading.group_column:
         return list(dict.fromkeys(group for group, _ in whole.grouped()))
     return list(dict.fromkeys(source.group for source in whole.sources))
 
 
-def _texts_of(corpus: Corpus | Remainder, language: str) -> Iterator[str]:
-    whole = corpus.whole if isinstance(corpus, Remainder) else corpus
+def _texts_of(corpus: Texts, language: str) -> Iterator[str]:
+    whole = whole_of(corpus)
     if not whole.reading.group_column:  # Then the other languages' files need not be read.
         whole = replace(whole, sources=tuple(s for s in whole.sources if s.group == language))
     part = replace(corpus, whole=whole) if isinstance(corpus, Remainder) else whole

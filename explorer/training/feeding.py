@@ -1,7 +1,7 @@
 """A corpus on its way to a trainer, which runs in a process of its own."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from explorer import limits
 from explorer.errors import ExplorerError
@@ -9,6 +9,7 @@ from explorer.support.progress import Progress
 from explorer.support.worker import Worker, fed
 
 Files = dict[str, bytes]
+T = TypeVar("T")
 
 _BATCH_CHARACTERS = 500_000
 _LONGEST_RUN = 2048
@@ -23,34 +24,41 @@ class Feeder:
 
     def run(
         self,
-        trainer: Callable[..., Files],
+        trainer: Callable[..., T],
         texts: Iterable[str],
         *arguments: Any,
         what: str = "The corpus",
-    ) -> Files:
-        def tick(_: object) -> None:
-            self._progress(self.bytes, self._size and max(self._size, self.bytes))
-
+        prepare: Callable[[list[str]], Any] | None = None,
+    ) -> T:
+        """`prepare` turns each batch into what the trainer is fed."""
         remedy = "Try a smaller corpus or vocabulary, or other options."
         with Worker("Training", remedy, limits.TRAINING_MEMORY_BYTES) as worker:
-            batches = self._batches(texts, what)
+            batches = self.batches(texts, what)
             # One long text crosses the pipe sooner than its lines do.
-            feed = map("\n".join, batches) if self._by_line else batches
+            feed = map(prepare or ("\n".join if self._by_line else list), batches)
             return worker.call(
-                trainer, *arguments, feed=feed, tick=tick, seconds=limits.TRAINING_SECONDS
+                trainer, *arguments, feed=feed, tick=self._tick, seconds=limits.TRAINING_SECONDS
             )
 
-    def _batches(self, texts: Iterable[str], what: str) -> Iterator[list[str]]:
+    def _tick(self, _: object = None) -> None:
+        self._progress(self.bytes, self._size and max(self._size, self.bytes))
+
+    def batches(
+        self, texts: Iterable[str], what: str = "The corpus", *, whole: bool = False
+    ) -> Iterator[list[str]]:
+        """Unless texts are wanted `whole`, blank ones are left out and long runs are cut."""
         batch: list[str] = []
         held, before = 0, self.documents
         for text in texts:
             if not text or text.isspace():
+                batch += [text] if whole and text else []
                 continue
             self.documents += 1
             self.bytes += len(text.encode())
-            batch += _without_long_runs(text) if len(text) > _LONGEST_RUN else [text]
+            batch += _without_long_runs(text) if len(text) > _LONGEST_RUN and not whole else [text]
             held += len(text)
             if held >= _BATCH_CHARACTERS:
+                self._tick()
                 yield batch
                 batch, held = [], 0
         if self.documents == before:

@@ -9,7 +9,7 @@ from tokenizers.implementations import SentencePieceBPETokenizer
 
 from explorer.backends.common import patterns
 from explorer.backends.huggingface import presets
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, explained
 from explorer.support.worker import fed
 from explorer.training.feeding import Files, fed_lines
 from explorer.training.kinds import too_small
@@ -18,7 +18,7 @@ _BERT_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 
 
 def byte_bpe(size: int, options: dict[str, Any]) -> Files:
-    library = _byte_level(options["add_prefix_space"])
+    library = _byte_level(options["add_prefix_space"], options["pattern"])
     _train_bytes(library, size, options["special_tokens"], options["min_frequency"])
     return _files(library, size)
 
@@ -85,10 +85,20 @@ def cut(files: Files, size: int) -> Files:
     return {**files, "tokenizer.json": json.dumps(content).encode()}
 
 
-def _byte_level(add_prefix_space: bool) -> Any:
-    return presets.byte_level_bpe(
-        {}, [], pattern=patterns.GPT2, add_prefix_space=add_prefix_space, nfc=False
-    )
+def _byte_level(add_prefix_space: bool, named: str = "gpt2") -> Any:
+    pattern = patterns.BY_NAME.get(named, named)
+    if named.isalnum() and named not in patterns.BY_NAME:
+        known = ", ".join(patterns.BY_NAME)
+        raise ExplorerError(f"No pattern is named {named}. Give an expression, or one of: {known}.")
+    if add_prefix_space and pattern != patterns.GPT2:
+        raise ExplorerError(
+            "With another pattern, add_prefix_space would put a space before every part. "
+            "Leave out one of the two."
+        )
+    with explained("The pattern does not work", "Check it."):
+        return presets.byte_level_bpe(
+            {}, [], pattern=pattern, add_prefix_space=add_prefix_space, nfc=False
+        )
 
 
 def _train_bytes(library: Any, size: int, specials: Sequence[str], min_frequency: int) -> None:

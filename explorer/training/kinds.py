@@ -53,6 +53,11 @@ KINDS = {
         8000,
         {
             "min_frequency": _MIN_FREQUENCY,
+            "pattern": Option(
+                "gpt2",
+                "How text is split first: gpt2, lingua, qwen, o200k, tekken, kimi or a regular "
+                "expression. The first three cut Hindi and Thai at every vowel sign.",
+            ),
             "add_prefix_space": Option(False, "Treat the first word like any other."),
             "special_tokens": _special_tokens(),
         },

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import sentencepiece
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from explorer.errors import ExplorerError
 from explorer.training.feeding import Files, fed_lines
@@ -55,8 +56,6 @@ def canary_language(size: int, character_coverage: float) -> Files:
 
 def cut(files: Files, size: int) -> Files:
     """The BPE that training would have given at `size`. Its merges come first, then its alphabet."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
-
     proto = ModelProto.FromString(files["tokenizer.model"])
     ordinary = [i for i, entry in enumerate(proto.pieces) if entry.type == entry.NORMAL]
     merges = [i for i in ordinary if len(proto.pieces[i].piece) > 1]
@@ -69,3 +68,10 @@ def cut(files: Files, size: int) -> Files:
         for rank, entry in enumerate(proto.pieces[ordinary[0] :]):
             entry.score = -float(rank)
     return {"tokenizer.model": proto.SerializeToString()}
+
+
+def cuttable_sizes(files: Files) -> range:
+    """From the alphabet alone to the whole."""
+    entries = ModelProto.FromString(files["tokenizer.model"]).pieces
+    merges = sum(entry.type == entry.NORMAL and len(entry.piece) > 1 for entry in entries)
+    return range(len(entries) - merges, len(entries) + 1)

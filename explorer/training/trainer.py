@@ -1,23 +1,23 @@
 """`train`, for every kind."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 from explorer.core.saving import check_free
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus import Corpus, Reading, open_corpus
+from explorer.corpus import Corpus, Reading
 from explorer.loading import formats
 from explorer.loading.files import File
 from explorer.support.arguments import as_path
 from explorer.support.progress import Progress, reporting
-from explorer.support.wording import counted
 from explorer.training import huggingface, micro, sentencepiece
 from explorer.training.aggregate import train_aggregate
 from explorer.training.feeding import Feeder, Files
 from explorer.training.kinds import check_size, kind_named, settle_options
-from explorer.training.splitting import Remainder
+from explorer.training.records import recorded
+from explorer.training.texts import opened, paths_of
 
 TRAINERS: dict[str, Callable[..., Files]] = {
     "byte-bpe": huggingface.byte_bpe,
@@ -59,13 +59,15 @@ def train(
             settled, None if overwrite else folder
         )
         if ready:
-            return _recorded(micro.with_speakers(ready, settled), name or "micro", record)
-    if folder:
-        check_free(folder, overwrite)  # Before the work, so that none of it is lost.
-
+            tokenizer = _recorded(micro.with_speakers(ready, settled), name or "micro", record)
+            if folder:
+                micro.keep(tokenizer, folder, overwrite)
+            return tokenizer
     if not isinstance(corpus, Corpus):
         reading.setdefault("field", recipe.field)
-    texts = corpus if isinstance(corpus, Remainder) else open_corpus(corpus, **reading)
+    texts = opened(corpus, **reading)
+    if folder:  # Before the work, so that none of it is lost.
+        check_free(folder, overwrite, paths_of(texts))
     with reporting(progress, "Training") as report:
         feeder = Feeder(texts.size, report, recipe.by_line)
         if kind == "canary":
@@ -98,24 +100,10 @@ def from_files(files: Files, dropout: float | None = None) -> Tokenizer:
     return formats.read(contents, "trained", "trained", {"dropout": dropout} if dropout else {})
 
 
-def summary(record: Mapping[str, Any]) -> str:
-    """How a tokenizer came to be, from its `describe()["training"]`."""
-    sentences = [f"Mode {record['mode']}: {record['reason']}"] if "mode" in record else []
-    if "documents" in record:
-        sentences.append(
-            f"Trained {record['kind']} on {counted(record['documents'], 'document')} "
-            f"({record['bytes']:,} bytes), giving {record['size']:,} entries."
-        )
-    return " ".join([*sentences, *record["notes"]])
-
-
 def _recorded(tokenizer: Tokenizer, name: str, record: dict[str, Any]) -> Tokenizer:
-    record["size"] = len(tokenizer.vocabulary)
-    if "documents" in record and record["kind"] != "canary" and record["size"] < record["asked"]:
+    is_short = "documents" in record and len(tokenizer.vocabulary) < record["asked"]
+    if is_short and record["kind"] != "canary":
         record["notes"].append(f"The corpus is too small for the {record['asked']:,} asked for.")
     if record["kind"] == "wordpiece":
         record["notes"].append("WordPiece's trainer is not reproducible: save this one to keep it.")
-    twin = tokenizer.renamed(name)
-    config = {**twin.origin.config, "training": record}
-    twin.origin = replace(twin.origin, source=summary(record), config=config)
-    return twin
+    return recorded(tokenizer, name, record)

@@ -8,7 +8,7 @@ from typing import Any
 from explorer.backends.canary import timestamps
 from explorer.backends.canary.base import CanaryTokenizer
 from explorer.backends.canary.marker_matching import split_at_markers
-from explorer.backends.canary.markers import BOS, EOS, MARKER, SPECIAL_PART, TIMESTAMP
+from explorer.backends.canary.markers import BOS, EOS, MARKER, SPECIAL_PART, TIMESTAMP, unwrap, wrap
 from explorer.backends.common.added_tokens import Run
 from explorer.backends.sentencepiece.aggregate import REGIONAL, AggregateTokenizer
 from explorer.backends.sentencepiece.processor import Processor
@@ -17,6 +17,7 @@ from explorer.core.tokenization import Tokenization
 from explorer.core.vocabulary import AddedToken
 from explorer.errors import ExplorerError
 from explorer.support.text import clean
+from explorer.support.wording import listed
 
 _KEPT_ITEMS = 1 << 16
 
@@ -78,6 +79,26 @@ class AggregateCanary(AggregateTokenizer, CanaryTokenizer):
 
     def knows(self, lang_id: str) -> bool:
         return lang_id in self.languages or REGIONAL.get(lang_id) in self.languages
+
+    def place_for(self, code: str) -> tuple[str, str]:
+        """A language is named by its own marker, or failing that by a spare one."""
+        super().place_for(code)
+        spare = [key for key in map(unwrap, self.marker_ids) if key.startswith("spltoken")]
+        keys = [
+            key for key in (code, *spare) if wrap(key) in self.marker_ids and not self.knows(key)
+        ]
+        if not keys:
+            raise ExplorerError(
+                f"{self.name} has no marker {wrap(code)}, and no spare one. "
+                f"Choose from: {listed(self.language_markers, 30)}."
+            )
+        marker = f"{wrap(keys[0])} (id {self.marker_id(wrap(keys[0]))})"
+        if keys[0] == code:
+            return code, f"It has gained the language {code}, with the marker {marker}."
+        return keys[0], (
+            f"It has no marker for {code}, so the language uses the spare marker {marker}. "
+            f"Write it as {keys[0]} in manifests and prompts."
+        )
 
     def ids_to_lang(self, ids: Iterable[int]) -> str:
         """The commonest language. A tie goes to the first seen."""

@@ -16,10 +16,11 @@ class Lattice:
         scores: Mapping[str, float],
         unknown_score: float,
         rounded: Callable[[float], float] = float,
+        longest: int | None = None,
     ) -> None:
         """`rounded` gives a sum the library's precision, which settles near ties."""
         self._scores, self._unknown_score, self._rounded = scores, unknown_score, rounded
-        self._longest = max(map(len, scores), default=1)
+        self._longest = longest or max(map(len, scores), default=1)
 
     def search(self, word: str) -> tuple[list[Step], list[Step]]:
         """Every piece that occurs in the word, and those on the best path."""
@@ -44,12 +45,16 @@ class Lattice:
 
 
 def longest_matches(
-    word: str, find_id: Callable[[str], int | None], continuation: str, unk_id: int
+    word: str,
+    find_id: Callable[[str], int | None],
+    continuation: str,
+    unk_id: int,
+    opening: str = "",
 ) -> Word:
     """WordPiece: the longest entry each time. One dead end makes the whole word unknown."""
     steps, parts, start = [], [], 0
     while start < len(word):
-        mark = continuation if start else ""
+        mark = continuation if start else opening
         found = [
             (Step(start, end, piece), token_id)
             for end in range(len(word), start, -1)

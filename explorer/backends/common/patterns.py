@@ -55,3 +55,12 @@ def compiled(pattern: str) -> Any:
     import regex
 
     return regex.compile(pattern, regex.V1 if "&&" in pattern else regex.V0)
+
+
+def for_tokenizers(pattern: str) -> str:
+    """To its engine, `{1,3}+` is a repetition and `$` the end of any line."""
+    return (
+        pattern.replace("{1,3}+", "{1,3}").replace("+$", r"+\z")
+        if pattern in (R50K, CL100K)
+        else pattern
+    )

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from operator import methodcaller
 from typing import Any
@@ -25,6 +26,8 @@ from explorer.support.text import ints
 
 class HuggingFaceTokenizer(Tokenizer):
     """Takes `library` for its own, and switches off its stored truncation, padding and dropout."""
+
+    can_change_model = True
 
     def __init__(
         self, origin: Origin, library: tokenizers.Tokenizer, *, keep_dropout: bool = False
@@ -234,3 +237,20 @@ class HuggingFaceTokenizer(Tokenizer):
             )
         presets.add_names(library, names, byte_level=self.byte_level)
         return type(self)(origin, library, keep_dropout=True)
+
+    def _with_model(
+        self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
+    ) -> Tokenizer:
+        outside = {token.piece: token.id for token in added if token.piece not in model.entries}
+        size = len(model.entries)
+        if list(outside.values()) != list(range(size, size + len(outside))):
+            # The library would number them after all the entries.
+            lowest = dict.fromkeys(outside, min(model.scores.values(), default=0.0))
+            scores = {**model.scores, **lowest} if model.scores else {}
+            model = replace(model, entries={**model.entries, **outside}, scores=scores)
+        library = stages.around(plain.from_model(model), self._library)
+        library.post_processor = plain.renumbered_frame(self._post_processor, new_ids)
+        return type(self)(origin, library, keep_dropout=True)
+
+    def _count_words(self, texts: list[str]) -> dict[str, int]:
+        return plain.count_words(self._library, texts)

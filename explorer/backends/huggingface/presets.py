@@ -26,7 +26,11 @@ def byte_level_bpe(
     """GPT-2's pipeline, or with another `pattern` that of Llama 3 and Qwen."""
     library = tokenizers.Tokenizer(models.BPE(vocab, merges))
     own = pattern != patterns.GPT2
-    split = [pre_tokenizers.Split(tokenizers.Regex(pattern), "isolated")] if own else []
+    split = (
+        [pre_tokenizers.Split(tokenizers.Regex(patterns.for_tokenizers(pattern)), "isolated")]
+        if own
+        else []
+    )
     to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=add_prefix_space, use_regex=not own)
     library.normalizer = normalizers.NFC() if nfc else None
     library.pre_tokenizer = pre_tokenizers.Sequence([*split, to_bytes]) if split else to_bytes

@@ -18,11 +18,13 @@ from explorer.core.origin import Origin, Pipeline
 from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
 from explorer.core.trace import Stages, Word
-from explorer.core.vocabulary import Spelling
+from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.support.text import covering_characters, ints
 
 
 class LlamaCppTokenizer(Tokenizer):
+    can_change_model = True
+
     def __init__(self, origin: Origin, fields: header.Fields) -> None:
         super().__init__(origin)
         self._entries = Entries(fields, origin.name)
@@ -193,3 +195,24 @@ class LlamaCppTokenizer(Tokenizer):
             columns["scores"] = list(map(float, entries.scores[:size] + [0] * (len(pieces) - size)))
         changed = {PREFIX + key: values for key, values in columns.items()}
         return type(self)(origin, entries.fields | changed)
+
+    def _with_model(
+        self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
+    ) -> Tokenizer:
+        entries = self._entries
+        pieces = sorted(model.entries, key=model.entries.__getitem__)
+        types = dict(zip(entries.pieces, entries.types, strict=False))
+        changed: dict[str, Any] = {
+            "tokens": pieces,
+            "token_type": [types.get(piece, Type.NORMAL.value) for piece in pieces],
+        }
+        if model.merges:
+            changed["merges"] = list(map(" ".join, model.merges))
+        if PREFIX + "scores" in entries.fields or model.scores:
+            changed["scores"] = [float(model.scores.get(piece, 0)) for piece in pieces]
+        return type(self)(
+            origin, entries.renumbered(new_ids) | {PREFIX + k: changed[k] for k in changed}
+        )
+
+    def _count_words(self, texts: list[str]) -> dict[str, int]:
+        return self._cutter.count_words(texts)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
 
-from explorer.backends.llama_cpp.entries import Entries, Type
+from explorer.backends.llama_cpp.entries import Entries
 from explorer.backends.llama_cpp.splitting import SPLITTINGS, for_oniguruma
 from explorer.core import fallback
 from explorer.core.byte_symbols import BYTE_OF_SYMBOL, from_symbols
@@ -33,6 +33,9 @@ class Cutter(ABC):
 
     @abstractmethod
     def model(self) -> Model: ...
+
+    @abstractmethod
+    def count_words(self, texts: list[str]) -> dict[str, int]: ...
 
     def bytes_of(self, piece: str) -> bytes:
         if self.byte_level:
@@ -66,28 +69,18 @@ class _Scored(Cutter):
     adds_bos = True
 
     def __init__(self, entries: Entries) -> None:
-        from sentencepiece.sentencepiece_model_pb2 import ModelProto
+        from explorer.backends.sentencepiece.processor import bare_bpe
 
-        from explorer.backends.sentencepiece.processor import Processor
-
-        self.adds_space = entries.get("add_space_prefix", bool, True)
-        self.dropped_bytes = []
-        self._entries, proto = entries, ModelProto()
-        proto.trainer_spec.model_type, proto.trainer_spec.byte_fallback = "BPE", True
-        proto.normalizer_spec.name = "identity"
-        proto.normalizer_spec.add_dummy_prefix = self.adds_space
-        proto.normalizer_spec.remove_extra_whitespaces = False
-        for piece, score in zip(entries.pieces, entries.scores, strict=False):
-            kind = Type.BYTE if piece in fallback.BYTES else Type.NORMAL
-            proto.pieces.add(piece=piece, score=score, type=kind.value)
-        # The library insists on these. No text gives them: a tab is an entry in Gemma, not a byte.
         for piece, data in fallback.BYTES.items():
-            if piece not in entries.ids:
-                if not data.isascii() or data.decode() not in entries.ids:
-                    raise entries.refusal(f"has no entry {piece}, so some texts have no ids")
-                proto.pieces.add(piece=piece, type=Type.BYTE.value)
-        proto.pieces.add(piece="<never produced>", type=Type.UNKNOWN.value)
-        self._processor = Processor(proto.SerializeToString())
+            # In Gemma a tab is an entry, and not a byte.
+            if piece not in entries.ids and not (data.isascii() and data.decode() in entries.ids):
+                raise entries.refusal(f"has no entry {piece}, so some texts have no ids")
+        self.adds_space = entries.get("add_space_prefix", bool, True)
+        self.dropped_bytes, self._entries = [], entries
+        self._processor = bare_bpe(entries.pieces, entries.scores, self.adds_space)
+
+    def count_words(self, texts: list[str]) -> dict[str, int]:
+        return self._processor.count_words(texts)
 
     def encode_batch(self, texts: list[str]) -> list[list[int]]:
         encode = self._processor.library.encode
@@ -131,6 +124,11 @@ class _Merged(Cutter):
         from explorer.backends.huggingface.plain import to_model
 
         return to_model(self._library.model)
+
+    def count_words(self, texts: list[str]) -> dict[str, int]:
+        from explorer.backends.huggingface.plain import count_words
+
+        return count_words(self._library, texts)
 
     @cached_property
     def _tracer(self) -> Any:

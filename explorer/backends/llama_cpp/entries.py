@@ -1,6 +1,7 @@
 """What llama.cpp makes of a header's entries: which are matched whole, and which have a role."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -85,6 +86,16 @@ class Entries:
             return next((i for i in candidates if i in range(len(self.pieces))), None)
 
         return {role: find(role) for role in _ROLE_KEYS}
+
+    def renumbered(self, new_ids: Mapping[int, int]) -> Fields:
+        """The fields, with the ids that they name moved, those that were implied included."""
+        roles = {_ROLE_KEYS[role]: i for role, i in self.roles().items() if i is not None}
+        fields = self.fields | {f"{PREFIX}{key}_token_id": i for key, i in roles.items()}
+        return {
+            key: new_ids[value] if key.endswith("_token_id") else value
+            for key, value in fields.items()
+            if not key.endswith("_token_id") or value in new_ids
+        }
 
     def added_tokens(self) -> list[AddedToken]:
         whole = (Type.UNKNOWN, Type.CONTROL, Type.USER_DEFINED)

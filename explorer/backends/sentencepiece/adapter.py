@@ -17,6 +17,8 @@ class SentencePieceTokenizer(Tokenizer):
     """Control pieces are never matched in text and user-defined ones always are, so
     `parse_special` changes nothing."""
 
+    can_change_model = True
+
     def __init__(self, origin: Origin, model: bytes, special: Collection[str] = ()) -> None:
         """`special` names the user-defined pieces that count as special tokens."""
         super().__init__(origin)
@@ -86,8 +88,24 @@ class SentencePieceTokenizer(Tokenizer):
         return self._processor.pipeline()
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        return {"tokenizer.model": self._processor.data}, {"extra_special_tokens": self._special}
+        # This class of transformers hands text to the library, where others convert the model.
+        opens, closes = (isinstance(self.frames[0][end], int) for end in (0, -1))
+        frame = "_".join(role for role, has in (("bos", opens), ("eos", closes)) if has)
+        stated = {
+            "tokenizer_class": "SentencePieceBackend",
+            "special_tokens_pattern": frame or "none",
+            "extra_special_tokens": self._special,
+        }
+        return {"tokenizer.model": self._processor.data}, stated
 
     def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
         special = [name.replace(" ", WORD_START) for name in names if names[name]]
         return type(self)(origin, self._processor.with_whole(names), [*self._special, *special])
+
+    def _with_model(
+        self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
+    ) -> Tokenizer:
+        return type(self)(origin, self._processor.with_model(model), self._special)
+
+    def _count_words(self, texts: list[str]) -> dict[str, int]:
+        return self._processor.count_words(texts)

@@ -1,5 +1,6 @@
 """NeMo's aggregate: a SentencePiece model for each language, numbered end to end."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from explorer.core.vocabulary import Spelling
 from explorer.errors import ExplorerError
 from explorer.support.text import clean
 
+KEY = re.compile(r"(?!added$)[\w-]{1,40}", re.ASCII)
 REGIONAL = {"en": "en-US", "es": "es-ES", "fr": "fr-FR", "de": "de-DE"}
 """The key that serves for each of these codes when the code itself is absent."""
 
@@ -71,6 +73,25 @@ class AggregateTokenizer(Tokenizer):
 
     def stage_settings(self) -> StageSettings:
         return self._parts[self.lang].stage_settings()
+
+    def place_for(self, code: str) -> tuple[str, str]:
+        """The key that a new language gets, and a sentence that says so."""
+        if code in self._parts or REGIONAL.get(code) in self._parts or not KEY.fullmatch(code):
+            raise ExplorerError(
+                f"{self.name} cannot gain the language {code!r:.80}. Give a code such as it, and "
+                f"none of those that it has: {', '.join(self.languages)}."
+            )
+        if self._names:
+            raise ExplorerError(
+                f"A new language would move the ids of the tokens added to {self.name}. "
+                "Extend the original, and add them afterwards."
+            )
+        return code, f"It has gained the language {code}."
+
+    def with_language(self, key: str, model: bytes) -> Tokenizer:
+        """A copy with one more model, which is then the one that cuts text."""
+        parts = {**self._parts, key: Processor(model)}
+        return type(self)(replace(self.origin, sha256="", settings=()), parts, key, {})
 
     def _key_of(self, token_id: int) -> str:
         if token_id >= self._end:

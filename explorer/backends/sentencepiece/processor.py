@@ -1,6 +1,8 @@
 """One SentencePiece model. A tokenizer has one, or in Canary's aggregate one for each language."""
 
 import hashlib
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -16,6 +18,7 @@ from explorer.core.trace import Stages
 from explorer.core.vocabulary import Spelling
 
 WORD_START = "▁"
+_WORD = re.compile("▁*[^▁]+|▁+")
 _ALGORITHMS: dict[str, Algorithm] = {"BPE": "scored merges", "UNIGRAM": "unigram"}
 
 
@@ -53,6 +56,31 @@ class Processor:
             entry = proto.pieces.add(piece=piece) if token_id is None else proto.pieces[token_id]
             entry.type = entry.USER_DEFINED
         return proto.SerializeToString()
+
+    def with_model(self, model: Model) -> bytes:
+        """Pieces that stay keep their types."""
+        proto = self.proto.FromString(self.data)
+        types = {entry.piece: entry.type for entry in proto.pieces}
+        del proto.pieces[:]
+        for piece in sorted(model.entries, key=model.entries.__getitem__):
+            proto.pieces.add(
+                piece=piece, score=model.scores[piece], type=types.get(piece, "NORMAL")
+            )
+        trainer = proto.trainer_spec
+        trainer.vocab_size = len(proto.pieces)
+        for role in ("unk", "bos", "eos", "pad"):
+            if 0 <= (old_id := getattr(trainer, f"{role}_id")) < len(self):
+                setattr(
+                    trainer, f"{role}_id", model.entries.get(self.library.id_to_piece(old_id), -1)
+                )
+        return proto.SerializeToString()
+
+    def count_words(self, texts: list[str]) -> dict[str, int]:
+        """It has no pre-tokenizer, but its trainer begins a word at each mark."""
+        counts = Counter[str]()
+        for text in texts:
+            counts.update(_WORD.findall(self.library.normalize(text)))
+        return counts
 
     def place(self, text: str) -> Placement:
         mapping = self.library.encode(text, return_type="offset_mapping")
@@ -95,6 +123,7 @@ class Processor:
             scores={entry.piece: entry.score for entry in entries},
             settings={
                 "byte_fallback": self.proto.trainer_spec.byte_fallback,
+                **({"unk_id": self.library.unk_id()} if self._model_type == "UNIGRAM" else {}),
                 "unused": [entry.piece for entry in entries if entry.type == entry.UNUSED],
             },
         )
@@ -123,3 +152,24 @@ class Processor:
     @cached_property
     def _tracer(self) -> Tracer:
         return Tracer(self.proto, self.library.unk_id())
+
+
+def bare_bpe(pieces: Sequence[str], scores: Sequence[float], adds_space: bool = False) -> Processor:
+    """BPE with no normaliser, in which every piece can merge.
+
+    The library insists on an unknown piece, and for a fallback on every byte. They come last.
+    """
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+    proto, known = ModelProto(), set(pieces)
+    has_fallback = fallback.PIECES[-1] in known
+    proto.trainer_spec.model_type, proto.trainer_spec.byte_fallback = "BPE", has_fallback
+    normalizer = proto.normalizer_spec
+    normalizer.name, normalizer.add_dummy_prefix = "identity", adds_space
+    normalizer.remove_extra_whitespaces = False
+    lacking = [(piece, 0.0) for piece in fallback.PIECES if has_fallback and piece not in known]
+    for piece, score in [*zip(pieces, scores, strict=False), *lacking]:
+        is_byte = has_fallback and piece in fallback.BYTES
+        proto.pieces.add(piece=piece, score=score, type="BYTE" if is_byte else "NORMAL")
+    proto.pieces.add(piece="<not an entry>", type="UNKNOWN")
+    return Processor(proto.SerializeToString())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from explorer.core.origin import Origin
+from explorer.core.origin import ID_MAP, Origin
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading.config import read_config
@@ -60,7 +60,10 @@ def read(
     """Build the one tokenizer that the files hold."""
     with explained(f"Could not load {name}", "Check that its files are whole and belong together."):
         config = read_config(files)
-        taken = Options(Origin(name, source, digest(files), config), options, files, engine)
+        attached = {file.name: file.data for file in files if file.name == ID_MAP}
+        taken = Options(
+            Origin(name, source, digest(files), config, (), attached), options, files, engine
+        )
         if reader := BY_CLASS.get(str(config.get("tokenizer_class"))):
             return reader(taken)
         by_kind: ByKind = {}

@@ -1,6 +1,5 @@
 """NeMo's aggregates: a SentencePiece model for each language, and in Canary's one for markers."""
 
-import re
 from collections.abc import Callable, Mapping
 
 from explorer.backends.canary import markers
@@ -9,8 +8,6 @@ from explorer.errors import ExplorerError, explained
 from explorer.loading.config import added_names
 from explorer.loading.files import File
 from explorer.loading.options import Options
-
-_KEY = re.compile(r"[\w-]{1,40}", re.ASCII)
 
 
 def read_saved(options: Options) -> Tokenizer:
@@ -25,7 +22,7 @@ def read_saved(options: Options) -> Tokenizer:
 
 def build(options: Options, files: Mapping[str, File]) -> Tokenizer:
     from explorer.backends.canary.aggregate import AggregateCanary
-    from explorer.backends.sentencepiece.aggregate import REGIONAL, AggregateTokenizer
+    from explorer.backends.sentencepiece.aggregate import KEY, REGIONAL, AggregateTokenizer
     from explorer.backends.sentencepiece.processor import Processor
 
     languages = [key for key in files if key != markers.SPECIAL_PART]
@@ -36,7 +33,7 @@ def build(options: Options, files: Mapping[str, File]) -> Tokenizer:
         )
     parts = {}
     for key, file in files.items():
-        if not _KEY.fullmatch(key) or key == "added":
+        if not KEY.fullmatch(key):
             raise ExplorerError(f"{key!r:.80} cannot name a language. Use a code such as en-US.")
         with explained(f"The file for {key} is not a SentencePiece model", "Give its .model file."):
             parts[key] = Processor(file.data)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from explorer.core.origin import SAVED_WITH
+from explorer.core.origin import INHERITED, SAVED_WITH
 from explorer.core.saving import CONFIG, json_file, merges_file
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
@@ -49,7 +49,10 @@ def read(options: Options) -> Tokenizer:
     if len(library) <= len(library.added_tokens_decoder) + 1:
         raise ExplorerError(f"{name} has no vocabulary file. Add the tokenizer's files to it.")
     options.note(READ_BY)
-    options.state(config_of(library), whole=True)
+    kept = {key: options.config[key] for key in INHERITED if key in options.config}
+    options.state(
+        kept | config_of(library) | {"add_bos_token": False, "add_eos_token": False}, whole=True
+    )
     match standard_files(library):
         case [whole]:
             return tokenizer_json.read(options, whole)

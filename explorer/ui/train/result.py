@@ -16,7 +16,7 @@ from explorer.loading.sources import zipped
 from explorer.support.progress import Progress
 from explorer.training import split, train
 from explorer.training.fairness import Extent, extent, unseen
-from explorer.training.trainer import summary
+from explorer.training.records import summary
 from explorer.ui.charts import show_chart
 from explorer.ui.corpus.figures import show_figures
 from explorer.ui.messages import caption, errors_shown, notice, plain
