@@ -10,6 +10,7 @@ from explorer.errors import ExplorerError
 from explorer.loading import Spec, Specs, load, load_all
 from explorer.prompts.canary.formats import load_canary
 from explorer.views import (
+    adapting,
     canary,
     canary_manifest,
     chat_data,
@@ -34,6 +35,7 @@ __all__ = [
     "changes",
     "chat_lengths",
     "counts",
+    "curve",
     "document_lengths",
     "id_ranges",
     "intersections",
@@ -67,6 +69,7 @@ chat_lengths = _sized(chat_data.length_chart)
 changes = _sized(robustness.changes_chart)
 token_scores = _sized(undertrained.by_id_chart)
 score_histogram = _sized(undertrained.histogram)
+curve = _sized(adapting.curve_chart)
 sweep = _sized(training.sweep_chart)
 
 

@@ -1,21 +1,13 @@
-"""Train a tokenizer on your own text, and compare it at once."""
+"""Train a tokenizer on your own text, or extend or prune one, and compare it at once."""
 
 from explorer.ui.page import Page
-from explorer.ui.session import selection
-from explorer.ui.tabs import draw_tabs
-from explorer.ui.train import request, result, sizes
+from explorer.ui.session import Value, selection, widgets
+from explorer.ui.train import adapting, from_nothing, result
 
-page = Page("train", "Train", "Train a tokenizer on your own text, and see it beside the others.")
-wanted, row = request.draw()
-busy = result.TRAINING.is_running
-if (
-    row.button("Train", type="primary", icon=":material/play_arrow:", disabled=busy or not wanted)
-    and wanted
-):
-    result.start(wanted)
+NEW = "Train a new one"
 
-result.show_progress(result.TRAINING, wanted)
-result.show_progress(sizes.SWEEPING, wanted)
-tabs = {result.TAB: result.draw, "Sweep over sizes": sizes.draw}
-lines = draw_tabs(tabs, result.OPEN_TAB, wanted, selection.tokenizers())
+page = Page("train", "Train", "Make a tokenizer for your own text, and see it beside the others.")
+tasks = [NEW, adapting.EXTEND, adapting.PRUNE]
+task = widgets.segmented("Task", Value("train.task", NEW), tasks, label_visibility="collapsed")
+lines = from_nothing.draw() if task == NEW else adapting.draw(task, selection.tokenizers())
 page.python(lambda: lines or "# Choose a corpus first.", without=result.made_by(lines))

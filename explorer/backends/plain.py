@@ -28,7 +28,10 @@ def cutter(model: Model) -> Cut:
     from explorer.backends.huggingface.plain import from_model
 
     if model.algorithm == "unigram":  # The library numbers its pieces from 0.
-        dense = replace(model, entries={piece: place for place, piece in enumerate(model.entries)})
+        unk_id = model.settings.get("unk_id")
+        settings = {**model.settings, "unk_id": None if unk_id is None else ids.index(unk_id)}
+        places = {piece: place for place, piece in enumerate(model.entries)}
+        dense = replace(model, entries=places, settings=settings)
         library = tokenizers.Tokenizer(from_model(dense))
         return lambda words: [
             [ids[i] for i in e.ids] for e in library.encode_batch_fast(list(words))

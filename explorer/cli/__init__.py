@@ -21,6 +21,8 @@ COMMANDS = (
     "audit",
     "undertrained",
     "train",
+    "extend",
+    "prune",
 )
 """Each is the function of that name in the module of that name, imported when it is called."""
 

@@ -1,7 +1,6 @@
 """`tokenizer-explorer train`."""
 
 import json
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,13 @@ from explorer import training
 from explorer.cli import output
 from explorer.cli.options import format_option, tokenizers_option
 from explorer.cli.reading import corpus_from, reading_options
-from explorer.core.saving import SetAside, check_free
+from explorer.cli.saving import folder_options, saving_to
+from explorer.core.saving import check_free
 from explorer.loading import load_all
 from explorer.training import KINDS
 from explorer.training.fairness import unseen
 from explorer.training.records import summary
+from explorer.training.texts import paths_of
 
 _KINDS_HELP = "\n\n".join(
     f"{name}: {kind.about} Size {kind.vocab_size}. Options: {', '.join(kind.options)}."
@@ -43,10 +44,7 @@ _KINDS_HELP = "\n\n".join(
     multiple=True,
     help="The size to aim for. Repeat it to sweep over sizes.",
 )
-@click.option(
-    "-o", "--output", "folder", type=click.Path(path_type=Path), help="The folder to save it in."
-)
-@click.option("--overwrite", is_flag=True, help="Replace a tokenizer that is in that folder.")
+@folder_options
 @click.option(
     "--set",
     "settings",
@@ -85,9 +83,8 @@ def train(
     if click.get_current_context().get_parameter_source("field") is ParameterSource.DEFAULT:
         reading["field"] = KINDS[kind].field
     corpus = corpus_from(paths, **reading)
-    if folder:  # Before anything is read. What micro finds in its folder, it may reuse.
-        read = [file.content for file in corpus.files if isinstance(file.content, Path)]
-        check_free(folder, overwrite or kind == "micro", read)
+    if folder and others:  # Before the text is read for holding some out.
+        check_free(folder, overwrite or kind == "micro", paths_of(corpus))
     if others:
         others, remark = unseen(corpus, others)
         if remark:
@@ -97,13 +94,12 @@ def train(
         return
 
     texts, held_out = training.split(corpus) if others else (corpus, {})
-    with warnings.catch_warnings(record=True, action="always", category=SetAside) as caught:
+    with saving_to(folder):
         trained = training.train(
             texts, kind, *sizes, save_dir=folder, overwrite=overwrite, **options
         )
         record = trained.describe()["training"] or {}
-    moved = [str(each.message) for each in caught if each.category is SetAside]
-    output.remark(" ".join([summary(record), f"Saved in {folder}.", *moved]))
+        output.remark(summary(record))
     if others:
         output.write(training.score(held_out, [trained, *others]), style)
     else:

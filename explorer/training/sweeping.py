@@ -14,6 +14,7 @@ from explorer.loading import Specs, load_all
 from explorer.support.progress import Progress
 from explorer.support.wording import unused_name
 from explorer.training import huggingface, sentencepiece
+from explorer.training.fairness import unseen
 from explorer.training.feeding import Files
 from explorer.training.kinds import check_size
 from explorer.training.splitting import split
@@ -37,6 +38,8 @@ class Sweep(Drawable):
     tokenizers: dict[int, Tokenizer]
     """By real size. Sizes that the corpus is too small for come to the same one."""
     _frame: pd.DataFrame
+    left_out: str = ""
+    """A sentence on any reference that was trained on the held-out text too."""
 
     def __repr__(self) -> str:
         return f"<Sweep of {self.kind}: {', '.join(map(str, self.tokenizers))} entries>"
@@ -52,7 +55,7 @@ def sweep(
     sizes: Iterable[int],
     references: Specs = (),
     *,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **options: Any,
 ) -> Sweep:
     """Train at each size on most of the corpus, and measure on the rest. BPE trains only once."""
@@ -66,6 +69,7 @@ def sweep(
     limits.check(len(ordered), limits.TOKENIZERS, "The sweep", "sizes", "Remove some.")
     others = load_all(references) if references else []
     texts, held_out = split(corpus, **take_reading(options))
+    others, left_out = unseen(texts.whole, others)
 
     if kind in _CUTTERS:
         files = train(texts, kind, ordered[-1], progress=progress, **options).files()
@@ -81,7 +85,7 @@ def sweep(
 
     tables = [score(held_out, list(by_size.values())).assign(trained=True)]
     tables += [score(held_out, others).assign(trained=False)] if others else []
-    return Sweep(kind, by_size, pd.concat(tables, ignore_index=True))
+    return Sweep(kind, by_size, pd.concat(tables, ignore_index=True), left_out)
 
 
 def score(held_out: Mapping[str, list[str]], tokenizers: Specs) -> pd.DataFrame:

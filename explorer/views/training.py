@@ -12,7 +12,7 @@ from explorer.views.palette import GREY, INK, short_labels, tokenizer_color
 
 
 def parts(sweep: Sweep) -> list[Any]:
-    return [sweep_chart(sweep), sweep.to_frame()]
+    return [sweep_chart(sweep), sweep.to_frame(), *filter(None, [sweep.left_out])]
 
 
 def standing(report: Report, name: str) -> str:

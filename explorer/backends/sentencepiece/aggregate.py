@@ -69,7 +69,9 @@ class AggregateTokenizer(Tokenizer):
     def model(self) -> Model:
         """That of `lang`, with its ids in the aggregate."""
         own, offset = self._parts[self.lang].model(), self.offsets[self.lang]
-        return replace(own, entries={piece: offset + i for piece, i in own.entries.items()})
+        unknown = {"unk_id": self.unk_id} if "unk_id" in own.settings else {}
+        entries = {piece: offset + i for piece, i in own.entries.items()}
+        return replace(own, entries=entries, settings={**own.settings, **unknown})
 
     def stage_settings(self) -> StageSettings:
         return self._parts[self.lang].stage_settings()

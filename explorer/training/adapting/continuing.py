@@ -7,7 +7,7 @@ can merge them. Unigram and WordPiece take its results as candidates.
 import json
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -26,8 +26,8 @@ from explorer.training.adapting.merge_steps import MergeSteps, Pair
 _FIRST_CODE = 0xE000  # Past every space and surrogate.
 _SPARE = 1.5
 _REPEATS_A_TEXT = 10_000
-# As SentencePiece trains: an entry mixes no letters with punctuation, and holds one digit at most.
-_UNIT = regex.compile(r"▁*(?:[\p{L}\p{M}\u200c\u200d]+|\p{N}|[^▁\s\p{L}\p{M}\p{N}]+)|▁+")
+# As SentencePiece trains: an entry mixes no letters with punctuation, and a digit stays alone.
+_UNIT = regex.compile(r"▁*(?:[\p{L}\p{M}\u200c\u200d]+|[^▁\s\p{L}\p{M}\p{N}]+)|\p{N}")
 
 
 class Entry(NamedTuple):
@@ -66,17 +66,34 @@ def learn(base: Base, wanted: int) -> list[Entry]:
     for counts in fed():
         words.update(counts)
     characters: list[Entry] = []
+    is_bpe = model.algorithm not in ("unigram", "wordpiece")
     if not base.byte_level:
         words = _units(words) if model.algorithm != "wordpiece" else words
         characters = _new_characters(base, words)[:wanted]
+        model = model if is_bpe else _within_alphabet(model, words)
         model = with_entries(model, characters, _next_id(model))
     room = wanted - len(characters)
     cuts = cutter(model)(list(words))
-    if model.algorithm in ("unigram", "wordpiece"):
+    if not is_bpe:
         merged = _merged(base, model, cuts, words.values(), int(room * _SPARE))
         return characters + _most_saving(model, list(merged), words, room)
     merged = _merged(base, model, cuts, words.values(), room + room // 50 + 10)
     return characters + list(islice(_reachable(model, merged), room))
+
+
+def _within_alphabet(model: Model, words: Iterable[str]) -> Model:
+    """Without the entries that cannot occur, a large model is rebuilt much sooner."""
+    alphabet = set("".join(words) + model.continuation)
+    lowest = min(model.scores, key=model.scores.__getitem__, default=None)
+    entries = {
+        piece: i
+        for piece, i in model.entries.items()
+        if alphabet.issuperset(piece)
+        or i == model.settings.get("unk_id")
+        or piece in (lowest, model.settings.get("unk_token"))
+    }
+    scores = {piece: model.scores[piece] for piece in entries if model.scores}
+    return replace(model, entries=entries, scores=scores)
 
 
 def _units(words: Counter[str]) -> Counter[str]:
@@ -163,7 +180,7 @@ def _most_saving(
     # Merges come in order of frequency, which falls roughly as their rank rises.
     uses = {entry.piece: words.total() / (20 * rank) for rank, entry in enumerate(candidates, 5)}
     first_id = _next_id(model)
-    for _ in range(3):
+    for most in (wanted + wanted // 10, wanted + wanted // 50, wanted):
         candidates = _scored(model, candidates, uses, words.total())
         cuts = cutter(with_entries(model, candidates, first_id))(list(words))
         uses = Counter()
@@ -172,7 +189,7 @@ def _most_saving(
                 if token_id >= first_id:
                     uses[candidates[token_id - first_id].piece] += count
         in_use = [entry for entry in candidates if entry.piece in uses]
-        candidates = sorted(in_use, key=lambda e: -uses[e.piece] * (length[e.piece] - 1))[:wanted]
+        candidates = sorted(in_use, key=lambda e: -uses[e.piece] * (length[e.piece] - 1))[:most]
     return candidates
 
 

@@ -30,8 +30,8 @@ def extend(
     one group.
 
     >>> longer = extend("demo-byte-bpe", ["zyzzyva zyzzyva"] * 2, 20)
-    >>> longer.tokenize(" zyzzyva").ids == [longer.n_words - 1]
-    True
+    >>> longer.tokenize(" zyzzyva").pieces
+    ['Ġzyzzyva']
     """
     plan = plan_extension(load(tokenizer), opened(corpus, **reading), n_tokens, lang, progress)
     return plan.at(n_tokens, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from explorer.backends.common.matching import longest_matches
 from explorer.backends.plain import NO_ENTRY, cutter
 from explorer.core.byte_symbols import to_symbols
 from explorer.core.fallback import PIECES
+from explorer.core.origin import ID_MAP
 from explorer.core.tokenizer import Tokenizer
 from explorer.core.vocabulary import Token
 from explorer.loading import Spec, load
@@ -31,6 +33,13 @@ def id_map(old: Spec, new: Spec) -> pd.DataFrame:
     after = load(new)
     rows = old_ids(load(old), after)
     return pd.DataFrame({"id": after.vocabulary.ids, "old_ids": pd.Series(rows, dtype=object)})
+
+
+def with_id_map(old: Tokenizer, new: Tokenizer) -> Tokenizer:
+    """`new`, whose files then include `id_map.json`: a list with the `old_ids` of each id."""
+    by_id = dict(zip(new.vocabulary.ids, old_ids(old, new), strict=True))
+    rows = [by_id.get(token_id, []) for token_id in range(new.n_words)]
+    return new.with_attachment(ID_MAP, json.dumps(rows, separators=(",", ":")).encode())
 
 
 def old_ids(old: Tokenizer, new: Tokenizer) -> list[list[int]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -10,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from explorer.core.display import Drawable
-from explorer.core.origin import ID_MAP
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import open_corpus, sample
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load
 from explorer.support.progress import Progress
 from explorer.training.adapting.extending import plan_extension
-from explorer.training.adapting.mapping import old_ids
+from explorer.training.adapting.mapping import with_id_map
 from explorer.training.adapting.plan import Plan
 from explorer.training.adapting.pruning import plan_pruning
 from explorer.training.kinds import check_size
@@ -68,9 +66,7 @@ class Study(Drawable):
     def tokenizer(self, size: int | None = None) -> Tokenizer:
         """By default the largest. Its files include `id_map.json`, the `old_ids` of each id."""
         new = self._plan.at(self.sizes[-1] if size is None else check_size(size))
-        by_id = dict(zip(new.vocabulary.ids, old_ids(self.original, new), strict=True))
-        rows = [by_id.get(token_id, []) for token_id in range(new.n_words)]
-        return new.with_attachment(ID_MAP, json.dumps(rows, separators=(",", ":")).encode())
+        return with_id_map(self.original, new)
 
     def to_frame(self) -> pd.DataFrame:
         """The original and then a row a size: `entries`, held-out `tokens`, their `change` as a

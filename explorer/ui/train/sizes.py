@@ -10,7 +10,6 @@ from explorer.analysis.pasted import parse_sizes
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.progress import Progress
 from explorer.training import Sweep, sweep
-from explorer.training.fairness import unseen
 from explorer.training.trainer import TRAINERS
 from explorer.ui.charts import show_chart
 from explorer.ui.messages import caption, toast
@@ -45,7 +44,6 @@ _COLUMNS = {
 class _Swept:
     form: Hashable
     sweep: Sweep
-    left_out: str
 
 
 def _finished(swept: _Swept) -> None:
@@ -82,8 +80,8 @@ def draw(request: Request | None, references: Sequence[Tokenizer]) -> str:
     if swept:
         if (reached := max(swept.sweep.tokenizers)) < max(sizes):
             caption(f"The corpus gives only {reached:,} entries, so larger sizes come to that one.")
-        if swept.left_out:
-            caption(swept.left_out)
+        if swept.sweep.left_out:
+            caption(swept.sweep.left_out)
         _show(swept.sweep, references)
     else:
         st.caption(
@@ -100,9 +98,8 @@ def _run(
     others: Sequence[Tokenizer],
     progress: Progress | None,
 ) -> _Swept:
-    fair, left_out = unseen(corpus := request.corpus(), others)
-    result = sweep(corpus, request.kind, sizes, fair, progress=progress, **request.options)
-    return _Swept(form, result, left_out)
+    corpus, options = request.corpus(), request.options
+    return _Swept(form, sweep(corpus, request.kind, sizes, others, progress=progress, **options))
 
 
 def _python(request: Request, sizes: list[int]) -> str:

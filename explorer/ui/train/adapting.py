@@ -1,0 +1,176 @@
+"""Extending or pruning one of the chosen tokenizers."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from explorer import limits
+from explorer.analysis.comparison import Comparison
+from explorer.core.tokenizer import Tokenizer
+from explorer.corpus import sample
+from explorer.loading.sources import zipped
+from explorer.support.progress import Progress
+from explorer.training import Study, study_extension, study_pruning
+from explorer.ui.charts import show_chart
+from explorer.ui.choosing import choose_tokenizer
+from explorer.ui.corpus.source import Picked, pick_corpus
+from explorer.ui.messages import Unfinished, caption, plain, toast
+from explorer.ui.session import Held, Job, Value, between, last_result, selection, shelf, widgets
+from explorer.ui.tables import download, downloads, file_name, show_table
+from explorer.ui.token_view import show_tokens
+from explorer.views.adapting import curve_chart, side_effects_table, verdict
+from explorer.views.tokens.view import panels_of
+
+EXTEND, PRUNE = "Extend", "Prune"
+_BASE = Value("train.base", "")
+_SAMPLE_GROUP = {
+    EXTEND: Value("train.extend_on", "Korean"),
+    PRUNE: Value("train.prune_on", "English"),
+}
+_NEW_ENTRIES = Value("train.new_entries", 2000, between(1, limits.TRAINED_VOCABULARY))
+_LANGUAGE = Value("train.new_language", "ko")
+_SIZE = {EXTEND: Value("train.extended_size", 0), PRUNE: Value("train.pruned_size", 0)}
+_EXCERPT_CHARACTERS = 200
+_SHARE = st.column_config.NumberColumn("Documents changed", format="percent")
+
+
+@dataclass(frozen=True)
+class _Form:
+    task: str
+    base: Tokenizer
+    picked: Picked
+    group: str | None
+    """Of the sample."""
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def identity(self) -> Hashable:
+        return self.task, self.base, self.picked.identity, self.group, repr(self.options)
+
+    def run(self, progress: Progress | None) -> tuple[Hashable, Study]:
+        corpus = sample()[self.group] if self.group else self.picked.open()
+        study = study_extension if self.task == EXTEND else study_pruning
+        return self.identity, study(self.base, corpus, progress=progress, **self.options)  # type: ignore[operator]
+
+    def python(self, place: int, size: int | None) -> str:
+        function = "study_extension" if self.task == EXTEND else "study_pruning"
+        corpus = f"corpus[{self.group!r}]" if self.group else "corpus"
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        return (
+            f"from explorer.training import {function}\n{self.picked.python}\n"
+            f"study = {function}(tokenizers[{place}], {corpus}{options})\n"
+            f"adapted = study.tokenizer({size or ''})\nstudy"
+        )
+
+
+def _finished(result: tuple[Hashable, Study]) -> None:
+    _STUDIES.set({**_STUDIES.get(), result[0]: result[1]})
+    toast("The curve is ready on the Train page. Choose a size there.")
+
+
+_STUDIES: Held[dict[Hashable, Study]] = Held("train.studies", {})
+"""By the form that asked for each, and shown only under that form."""
+_WORK: Job[tuple[Hashable, Study]] = Job("train.adapting", "Adapting the vocabulary", _finished)
+
+
+def draw(task: str, tokenizers: Sequence[Tokenizer]) -> str:
+    """Gives the Python that does the same."""
+    picked = pick_corpus("train")
+    if not (
+        able := [t for t in tokenizers if t.can_change_model or (task == EXTEND and t.by_language)]
+    ):
+        raise Unfinished("Add a BPE, Unigram or WordPiece tokenizer in the sidebar.")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        base = able[choose_tokenizer("Tokenizer", _BASE, [t.name for t in able], width=260)]
+        group = None
+        if picked and picked.is_sample:
+            group = widgets.selectbox("Language", _SAMPLE_GROUP[task], sample(), width=160)
+        options = _extension_options(base) if task == EXTEND else {}
+        form = _Form(task, base, picked, group, options) if picked else None
+        is_off = not form or _WORK.is_running
+        if not group and st.button(task, type="primary", disabled=is_off) and form:
+            _WORK.start(form.run, form.identity)
+            st.rerun()  # Its button is drawn already, and must now be disabled.
+    if not form:
+        return ""
+    size = None
+    with form.picked.errors_shown():
+        if _WORK.has_failed and _WORK.run and _WORK.run.inputs != form.identity:
+            _WORK.forget()  # That was about another form.
+        _WORK.result()
+        if group:
+            with st.spinner("Working on the sample…"):
+                study = last_result(f"train.{task}", form.identity, lambda: form.run(None)[1])
+            size = _show(study, task, tokenizers)
+        elif form.identity in _STUDIES.get():
+            size = _show(_STUDIES.get()[form.identity], task, tokenizers)
+        elif not _WORK.run:
+            st.caption(f"Press {task} to see what each size gains and costs on held-out text.")
+    return form.python(tokenizers.index(base), size)
+
+
+def _extension_options(base: Tokenizer) -> dict[str, Any]:
+    most = widgets.number_input(
+        "New entries, at most",
+        _NEW_ENTRIES,
+        min_value=1,
+        max_value=limits.TRAINED_VOCABULARY,
+        step=1000,
+        width=190,
+    )
+    if not base.by_language:
+        return {"n_tokens": most}
+    code = widgets.text_input("Code of the new language", _LANGUAGE, width=190)
+    return {"n_tokens": most, "lang": code.strip()}
+
+
+def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        label, sizes = "New entries" if task == EXTEND else "Entries kept", study.sizes[::-1]
+        shown = {size: f"{label}: {size:,}" for size in sizes}
+        size = widgets.selectbox(
+            label,
+            _SIZE[task],
+            sizes,
+            format_func=shown.get,
+            label_visibility="collapsed",
+            width=210,
+        )
+        adapted = last_result("train.adapted", (study, size), lambda: study.tokenizer(size))
+        if st.button("Add it to your tokenizers", type="primary", disabled=selection.is_full()):
+            selection.adopt(shelf.keep(adapted))
+            st.rerun()
+        name = file_name(adapted.name)
+        download(
+            "Download it, with its id map",
+            lambda: zipped.packed(adapted.files()),
+            f"{name}.zip",
+            "train.adapted_file",
+        )
+    with answer:
+        plain(verdict(study, size))
+        if study.notes:
+            caption(" ".join(study.notes))
+    show_chart(curve_chart(study, size), "train.curve", f"curve-{name}")
+
+    text = next(iter(study.held_out.values()))[0][:_EXCERPT_CHARACTERS].strip()
+    compared = Comparison(text, [study.original, adapted])
+    show_tokens(
+        "train.adapted_tokens", compared.text, panels_of(compared), [t.name for t in selected]
+    )
+
+    st.subheader("What else changes", anchor=False)
+    st.caption("A model has learned the old cuts. This is the built-in, model-written sample.")
+    effects = last_result("train.side_effects", (study, size), lambda: study.side_effects(size))
+    show_table(
+        side_effects_table(effects),
+        "train.side_effects",
+        exact=("example",),
+        column_config={"changed": _SHARE, "documents": None},
+        height="content",
+    )
+    downloads(study.to_frame, f"curve-{name}", "train.curve_file")
+    return size
