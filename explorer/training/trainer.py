@@ -65,8 +65,10 @@ def train(
             return tokenizer
     if not isinstance(corpus, Corpus):
         reading.setdefault("field", recipe.field)
+    if folder:  # Before the work, so that none of it is lost. Opening may use up an iterator.
+        check_free(folder, overwrite)
     texts = opened(corpus, **reading)
-    if folder:  # Before the work, so that none of it is lost.
+    if folder:
         check_free(folder, overwrite, paths_of(texts))
     with reporting(progress, "Training") as report:
         feeder = Feeder(texts.size, report, recipe.by_line)

@@ -56,7 +56,11 @@ def curve_chart(study: Study, chosen: int | None = None) -> Any:
     levels = {"The original": original}
     if study.floor and frame["tokens"].min() < 2 * study.floor:
         levels["The floor that the pre-tokenizer sets"] = study.floor
-    y = alt.Y("tokens:Q", title="Held-out tokens", scale=alt.Scale(zero=extends, padding=20))
+    y = alt.Y(
+        "tokens:Q",
+        title="Held-out tokens",
+        scale=alt.Scale(domainMin=0) if extends else alt.Scale(zero=False, padding=20),
+    )
     base = alt.Chart(points[["size", "tokens", "change", "lost", "chosen"]].astype(float)).encode(
         x=alt.X(
             "size:Q",
@@ -91,5 +95,5 @@ def curve_chart(study: Study, chosen: int | None = None) -> Any:
 def side_effects_table(frame: pd.DataFrame) -> pd.DataFrame:
     """The most changed first, with pieces as text."""
     shown = frame.sort_values("changed", ascending=False, kind="stable")
-    pieces = {side: shown[side].map(" | ".join, na_action="ignore") for side in ("before", "after")}
+    pieces = {side: shown[side].map("│".join, na_action="ignore") for side in ("before", "after")}
     return shown.assign(**pieces)

@@ -4,9 +4,10 @@ It runs in the worker. Each old id is written as one character, so that the libr
 can merge them. Unigram and WordPiece take its results as candidates.
 """
 
+import gc
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -62,6 +63,7 @@ def with_entries(model: Model, entries: Sequence[Entry], first_id: int) -> Model
 
 def learn(base: Base, wanted: int) -> list[Entry]:
     """From the counts of pre-tokens that are fed. Any first part of the result stands alone."""
+    gc.disable()  # Many small lists are made, none in a cycle, and the process then ends.
     model, words = base.model, Counter[str]()
     for counts in fed():
         words.update(counts)
@@ -144,7 +146,8 @@ def _merged(
         initial_alphabet=list(pieces),
         show_progress=False,
     )
-    library.train_from_iterator(texts(), trainer)
+    parts = texts()
+    library.train_from_iterator(iter(lambda: "".join(islice(parts, 200)), ""), trainer)
     taken = {*model.entries, *base.reserved}
     for left, right in json.loads(library.model.__getstate__())["merges"]:
         if left in pieces and right in pieces:
@@ -183,7 +186,7 @@ def _most_saving(
     for most in (wanted + wanted // 10, wanted + wanted // 50, wanted):
         candidates = _scored(model, candidates, uses, words.total())
         cuts = cutter(with_entries(model, candidates, first_id))(list(words))
-        uses = Counter()
+        uses = defaultdict(float)
         for cut, count in zip(cuts, words.values(), strict=True):
             for token_id in cut:
                 if token_id >= first_id:

@@ -24,7 +24,8 @@ def needs(model: Model, uses: Mapping[str, int], staying: Set[str]) -> Needs:
         mark = model.continuation
         letters |= {form for s in letters for form in (s.removeprefix(mark), mark + s)}
         return Needs(model, used | (letters & model.entries.keys()), {})
-    steps, pieces, built_from = MergeSteps(model), set(used), {}
+    steps, pieces = MergeSteps(model), set(used)
+    built_from: dict[str, list[str]] = {}
     for piece in used:
         pairs, left_over = steps.of(piece)
         built_from.update((model.joined(*pair), list(pair)) for pair in pairs)

@@ -13,6 +13,9 @@ from explorer.training.feeding import Feeder
 from explorer.training.kinds import check_size
 from explorer.training.texts import Texts, opened
 
+_FINE_CUTS = 2.5
+"""Characters a pre-token. Words have about five; GPT-2's pattern leaves Hindi under two."""
+
 
 def extend(
     tokenizer: Spec,
@@ -52,12 +55,13 @@ def plan_extension(
 
 
 def _plan_entries(old: Tokenizer, texts: Iterable[str], wanted: int, feeder: Feeder) -> Plan:
-    model, pre_tokens = model_of(old, "extend"), 0
+    model, pre_tokens, characters = model_of(old, "extend"), 0, 0
 
     def count(batch: list[str]) -> dict[str, int]:
-        nonlocal pre_tokens
+        nonlocal pre_tokens, characters
         counts = old.count_words(batch)
         pre_tokens += sum(counts.values())
+        characters += sum(map(len, batch))
         return counts
 
     base = continuing.Base(model, old.byte_level, {t.piece: t.id for t in old.added_tokens})
@@ -65,12 +69,11 @@ def _plan_entries(old: Tokenizer, texts: Iterable[str], wanted: int, feeder: Fee
     notes = []
     if len(entries) < wanted:
         notes.append(f"The text has no more to learn from after {len(entries):,} new entries.")
-        if old.describe()["pre_tokenizer"]:
-            notes.append(
-                f"The pre-tokenizer cuts it into {pre_tokens:,} parts, of "
-                f"{feeder.bytes / max(pre_tokens, 1):.1f} bytes on average. That is a floor: no "
-                "entry can reach across them."
-            )
+    if old.describe()["pre_tokenizer"] and characters < _FINE_CUTS * pre_tokens:
+        notes.append(
+            f"The pre-tokenizer cuts it every {characters / pre_tokens:.1f} characters, into "
+            f"{pre_tokens:,} parts. That is a floor: no entry can reach across them."
+        )
 
     def build(size: int) -> Tokenizer:
         return old.with_model(continuing.with_entries(model, entries[:size], old.n_words))

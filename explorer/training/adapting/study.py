@@ -14,6 +14,7 @@ from explorer.corpus import open_corpus, sample
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load
 from explorer.support.progress import Progress
+from explorer.support.text import readable
 from explorer.training.adapting.extending import plan_extension
 from explorer.training.adapting.mapping import with_id_map
 from explorer.training.adapting.plan import Plan
@@ -82,7 +83,7 @@ class Study(Drawable):
 
     def side_effects(self, size: int | None = None, other_text: Any = None) -> pd.DataFrame:
         """By group of other text, by default the built-in sample: the share of its documents that
-        are `changed`, and the shortest `example` with its pieces `before` and `after`."""
+        are `changed`, and the shortest `example` with its tokens' text `before` and `after`."""
         import pandas as pd
 
         new = self._plan.at(size or self.sizes[-1])
@@ -174,7 +175,8 @@ def _changes(old: Tokenizer, new: Tokenizer, texts: Sequence[str]) -> dict[str, 
 def _first_change(old: Tokenizer, new: Tokenizer, text: str) -> dict[str, Any]:
     """The first word that is cut differently, or failing that the text."""
     for example in (*(f" {word}" for word in text.split()[:200]), text):
-        before, after = (each.tokenize(example).pieces for each in (old, new))
+        tokens = (each.vocabulary.lookup(each.encode(example)) for each in (old, new))
+        before, after = ([readable(token.bytes) for token in side] for side in tokens)
         if before != after:
             break
     return {"example": example, "before": before, "after": after}

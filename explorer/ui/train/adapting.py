@@ -52,7 +52,7 @@ class _Form:
     def run(self, progress: Progress | None) -> tuple[Hashable, Study]:
         corpus = sample()[self.group] if self.group else self.picked.open()
         study = study_extension if self.task == EXTEND else study_pruning
-        return self.identity, study(self.base, corpus, progress=progress, **self.options)  # type: ignore[operator]
+        return self.identity, study(self.base, corpus, progress=progress, **self.options)
 
     def python(self, place: int, size: int | None) -> str:
         function = "study_extension" if self.task == EXTEND else "study_pruning"
@@ -168,7 +168,7 @@ def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
     show_table(
         side_effects_table(effects),
         "train.side_effects",
-        exact=("example",),
+        exact=("example", "before", "after"),
         column_config={"changed": _SHARE, "documents": None},
         height="content",
     )
