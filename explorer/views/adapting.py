@@ -61,7 +61,8 @@ def curve_chart(study: Study, chosen: int | None = None) -> Any:
         title="Held-out tokens",
         scale=alt.Scale(domainMin=0) if extends else alt.Scale(zero=False, padding=20),
     )
-    base = alt.Chart(points[["size", "tokens", "change", "lost", "chosen"]].astype(float)).encode(
+    numbers = points[["size", "tokens", "change", "lost", "chosen"]].astype(float)
+    base = alt.Chart(numbers.assign(label=numbers["change"].map("{:+.1%}".format))).encode(
         x=alt.X(
             "size:Q",
             title="New entries" if extends else "Entries kept",
@@ -86,9 +87,7 @@ def curve_chart(study: Study, chosen: int | None = None) -> Any:
         base.mark_line(color=ACCENT),
         base.mark_point(color=ACCENT, filled=True, size=45, opacity=1),
         picked.mark_point(color=ACCENT, size=220, strokeWidth=2, opacity=1),
-        picked.mark_text(color=INK, dy=-18, fontWeight="bold").encode(
-            text=alt.Text("change:Q", format="+.1%")
-        ),
+        picked.mark_text(color=INK, dy=-18, fontWeight="bold").encode(text="label:N"),
     ).properties(height=300)
 
 

@@ -26,7 +26,10 @@ from explorer.training.sweeping import score
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
+_SHARES = {
+    "extend": (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1),
+    "prune": (1 / 10, 1 / 4, 2 / 5, 3 / 5, 4 / 5, 1),
+}
 _OTHER_TEXTS = 2000
 
 
@@ -141,7 +144,7 @@ def study_pruning(
 
 def _measured(study: Study, asked: list[int], progress: Progress | bool | None) -> Study:
     first, last = study._plan.sizes[0], study._plan.sizes[-1]
-    spread = {first + round((last - first) * share) for share in _SHARES} - {0}
+    spread = {first + round((last - first) * share) for share in _SHARES[study.kind]} - {0}
     for size in [*asked, None, *sorted(spread - {*asked})]:
         if callable(progress):
             progress(0, None)  # So that it can be stopped.

@@ -33,6 +33,8 @@ _NEW_ENTRIES = Value("train.new_entries", 2000, between(1, limits.TRAINED_VOCABU
 _LANGUAGE = Value("train.new_language", "ko")
 _SIZE = {EXTEND: Value("train.extended_size", 0), PRUNE: Value("train.pruned_size", 0)}
 _EXCERPT_CHARACTERS = 200
+_TELLING_CHARACTERS = 2000
+_TINY = "So little text shows the method, not the result: most held-out words are new to it."
 _SHARE = st.column_config.NumberColumn("Documents changed", format="percent")
 
 
@@ -152,8 +154,10 @@ def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
         )
     with answer:
         plain(verdict(study, size))
-        if study.notes:
-            caption(" ".join(study.notes))
+        held_out = sum(len(text) for texts in study.held_out.values() for text in texts)
+        is_tiny = held_out < _TELLING_CHARACTERS
+        if notes := [*study.notes, *([_TINY] if is_tiny else [])]:
+            caption(" ".join(notes))
     show_chart(curve_chart(study, size), "train.curve", f"curve-{name}")
 
     text = next(iter(study.held_out.values()))[0][:_EXCERPT_CHARACTERS].strip()
