@@ -108,7 +108,7 @@ def _tables(report: Results, measures: Measures, group: str | None, layout: str)
     if measures or not isinstance(report, Report):
         return found
     ranking = shown.ranking(report, group)
-    if layout == "wide":  # Without their intervals, the figures fit in one table.
+    if layout == "wide":  # Like the other wide tables, it has no intervals.
         ranking = ranking.assign(
             **{c: ranking[c].str.partition(" [")[0] for c in ranking.columns[2:]}
         )

@@ -89,4 +89,4 @@ def test_robustness(files):
         ("English", False),
         ("Korean", True),
     ]
-    assert run(*command).startswith("Decomposed (NFD): Korean costs bytes 2.")
+    assert run(*command).startswith("Decomposed, Korean costs bytes 2.")

@@ -77,7 +77,7 @@ def test_decomposed_korean_costs_o200k_nine_times_the_tokens():
     assert 8.5 < row["token_ratio_low"] < row["token_ratio"] < row["token_ratio_high"] < 9.5
     decomposed = [unicodedata.normalize("NFD", line) for line in corpus["kor_Hang"]]
     assert row["tokens"] == explorer.measure(decomposed, "o200k_base").ranking()["tokens"][0]
-    assert result.verdict().startswith("Decomposed (NFD): kor_Hang costs o200k_base")
+    assert result.verdict().startswith("Decomposed, kor_Hang costs o200k_base")
 
 
 def test_loss_is_named_and_never_looks_cheap():
@@ -85,7 +85,7 @@ def test_loss_is_named_and_never_looks_cheap():
     result = robustness(["plain words"], {"own": tokenizer, "mock": "mock"}, changes="quotes")
     assert result.verdict() == "No change costs more tokens." and list(result.failures) == ["mock"]
     result = robustness(["éé" * 9], {"own": "demo-ctrl"}, changes=["nfd", "lower"])
-    assert "loses 50.0% of its characters, up from 0.0%, in own" in result.verdict()
+    assert "loses 50.0% of its characters, up from 0.0%, under own" in result.verdict()
     assert changes_chart(result).data["text"].tolist() == ["† 50% lost", "1.00"]
     assert result._repr_html_().count("<img") == 2
 

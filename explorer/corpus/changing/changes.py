@@ -24,6 +24,8 @@ _QUOTE = re.compile("[\"'‘’‚‹›“”„«»]")
 
 class Change(NamedTuple):
     label: str
+    phrase: str
+    """To open a sentence with."""
     apply: Callable[[list[str], NDArray[np.uint64]], list[str]]
     """To texts, with a seeded random number for each."""
 
@@ -76,13 +78,15 @@ def _are_letters(points: NDArray) -> NDArray[np.bool_]:
 
 
 CHANGES = {
-    "nfd": Change("Decomposed (NFD)", _each(partial(unicodedata.normalize, "NFD"))),
-    "upper": Change("Upper case", _each(str.upper)),
-    "lower": Change("Lower case", _each(str.lower)),
-    "typos": Change("Typos", _with_typos),
-    "no_accents": Change("No accents", _each(_without_accents)),
-    "spaces": Change("No-break spaces", _each(lambda text: text.replace(" ", "\xa0"))),
-    "quotes": Change("Other quotes", _each(partial(_QUOTE.sub, _other_quote))),
+    "nfd": Change("Decomposed (NFD)", "Decomposed", _each(partial(unicodedata.normalize, "NFD"))),
+    "upper": Change("Upper case", "In upper case", _each(str.upper)),
+    "lower": Change("Lower case", "In lower case", _each(str.lower)),
+    "typos": Change("Typos", "With typos", _with_typos),
+    "no_accents": Change("No accents", "Without accents", _each(_without_accents)),
+    "spaces": Change(
+        "No-break spaces", "With no-break spaces", _each(lambda text: text.replace(" ", "\xa0"))
+    ),
+    "quotes": Change("Other quotes", "With other quotes", _each(partial(_QUOTE.sub, _other_quote))),
 }
 
 

@@ -93,7 +93,7 @@ class Robustness(SettledResults):
 
         def where(row: dict[str, Any]) -> str:
             text = "the text" if row["group"] == ALL else row["group"]
-            return f"{CHANGES[row['change']].label}: {text}"
+            return f"{CHANGES[row['change']].phrase}, {text}"
 
         sentences = ["No change costs more tokens."]
         if costlier := [row for row in rows if row["token_ratio"] > 1 and not row["lossy"]]:
@@ -103,7 +103,7 @@ class Robustness(SettledResults):
         if losing := [row for row in rows if row["lost"] - row["lost_before"] >= _NOTABLE_LOSS]:
             row = max(losing, key=lambda row: row["lost"] - row["lost_before"])
             shares = f"{row['lost']:.1%} of its characters, up from {row['lost_before']:.1%}"
-            sentences.append(f"{where(row)} loses {shares}, in {labels[row['tokenizer']]}.")
+            sentences.append(f"{where(row)} loses {shares}, under {labels[row['tokenizer']]}.")
         return " ".join(sentences)
 
     @cached_property
