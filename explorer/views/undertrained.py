@@ -30,12 +30,9 @@ def parts(result: Undertrained) -> list[Any]:
 
 def cost(method: Method) -> str:
     matrix = method.matrix
-    files = matrix.folder.sizes.items()
-    weights = sum(size for name, size in files if name.endswith(".safetensors"))
     return (
-        f"This {'downloads' if matrix.folder.is_remote else 'reads'} {_megabytes(matrix.size)} of "
-        f"{_megabytes(weights)}: {matrix.name}, {matrix.rows:,} rows of {matrix.width:,} in "
-        f"{matrix.dtype}."
+        f"This {'downloads' if matrix.folder.is_remote else 'reads'} {_megabytes(matrix.size)}: "
+        f"only {matrix.name}, {matrix.rows:,} rows of {matrix.width:,} in {matrix.dtype}."
     )
 
 
