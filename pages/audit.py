@@ -1,6 +1,6 @@
 """What each tokenizer gets wrong, and whether two are the same."""
 
-from explorer.ui.audit import findings, pair
+from explorer.ui.audit import diff, findings, undertrained
 from explorer.ui.page import Page
 from explorer.ui.session import Value, selection
 from explorer.ui.tabs import draw_tabs
@@ -13,6 +13,8 @@ page = Page(
 tokenizers = selection.require_tokenizers()
 
 lines = draw_tabs(
-    {"Findings": findings.draw, "Diff": pair.draw}, Value("audit.tab", ""), tokenizers
+    {"Findings": findings.draw, "Diff": diff.draw, "Under-trained": undertrained.draw},
+    Value("audit.tab", ""),
+    tokenizers,
 )
 page.python(lambda: lines)

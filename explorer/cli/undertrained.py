@@ -31,7 +31,7 @@ def undertrained(
         raise click.UsageError("Give one tokenizer at most.")
     found = embeddings.find_embeddings(model, load_all(specs)[0] if specs else None, tensor)
     method = embeddings.choose_method(found, found.rows_named(unused or ""))
-    output.remark(views.cost(method))
+    output.remark(views.cost(found))
     result = embeddings.score(method)
     if style != "table":
         for line in (result.summary, *result.notes):

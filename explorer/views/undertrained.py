@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer import limits
-from explorer.analysis.embeddings import Method, Undertrained
+from explorer.analysis.embeddings import Embeddings, Undertrained
 from explorer.support.wording import listed
 from explorer.views.palette import ACCENT, COLORS, GREY, INK
 from explorer.views.tables import visible
@@ -28,11 +28,11 @@ def parts(result: Undertrained) -> list[Any]:
     ]
 
 
-def cost(method: Method) -> str:
-    matrix = method.matrix
+def cost(embeddings: Embeddings) -> str:
+    matrix = embeddings.input
     return (
-        f"This {'downloads' if matrix.folder.is_remote else 'reads'} {_megabytes(matrix.size)}: "
-        f"only {matrix.name}, {matrix.rows:,} rows of {matrix.width:,} in {matrix.dtype}."
+        f"Scoring {'downloads' if matrix.folder.is_remote else 'reads'} {_megabytes(matrix.size)}: "
+        f"one matrix of {matrix.rows:,} × {matrix.width:,} in {matrix.dtype}."
     )
 
 

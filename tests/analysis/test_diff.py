@@ -1,12 +1,18 @@
 """Each kind of change is made on purpose, and must be found and blamed on its stage."""
 
+import os
+from pathlib import Path
+
 import pytest
 import sentencepiece
+from click.testing import CliRunner
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import explorer
 from explorer.analysis.overlapping import changes
 from explorer.analysis.probes import built_in, every_byte, own_text
+from explorer.backends.llama_cpp import header
+from explorer.cli import main
 from explorer.views.diff import parts
 from tests.analysis.editing import edited
 from tests.data import GOLDEN
@@ -254,3 +260,29 @@ def test_the_probes_hold_every_byte_of_utf8():
     assert set("".join(every_byte())) <= set("".join(built_in()))
     assert b"\x80\xe3\x81" in own_text(b"\x80\xe3\x81").encode()
     assert own_text(b"\xff") is None
+
+
+@pytest.mark.hub
+@pytest.mark.gguf
+def test_whether_converting_to_gguf_changed_the_ids(tmp_path):
+    path = Path(os.environ["GGUF_DIR"], "ggml-vocab-gpt-2.gguf")
+    assert explorer.diff(GPT2, path).identical
+    with path.open("rb") as stream:
+        fields = {**header.read(stream, path.name), "tokenizer.ggml.pre": "llama-bpe"}
+    (tmp_path / "wrong.gguf").write_bytes(header.write(fields))
+    found = explorer.diff(GPT2, tmp_path / "wrong.gguf", ["in 1874", "plain"], only_texts=True)
+    assert "(your texts: 1 of 2); at fault: pre-tokenizer." in found.summary
+
+
+def test_the_command_can_judge_on_piped_texts_alone(tmp_path):
+    edited(add_unreachable_entry).save(str(path := tmp_path / "tokenizer.json"))
+
+    def run(*more):
+        return CliRunner().invoke(
+            main, ["diff", "-t", "demo-byte-bpe", "-t", str(path), *more], "Hi"
+        )
+
+    unshown, judged = run("--changes", "--format", "csv"), run("--only-texts", "-")
+    assert (unshown.exit_code, judged.exit_code, run("--only-texts").exit_code) == (1, 0, 2)
+    assert "xyzzy" in unshown.stdout and "none of the" in unshown.stderr
+    assert "all 1 texts tried (your texts: 1)" in judged.stdout

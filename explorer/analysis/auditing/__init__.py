@@ -5,7 +5,7 @@ from dataclasses import replace
 from explorer.analysis.auditing import behaviour, entries, losses, readings
 from explorer.analysis.auditing.result import SEVERITIES, Audit, Finding
 from explorer.core.tokenizer import Tokenizer
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec, load
 from explorer.support.progress import Progress, reporting
 
@@ -53,7 +53,8 @@ def begin(tokenizer: Tokenizer) -> Audit:
 def run_next_check(tokenizer: Tokenizer, so_far: Audit) -> Audit:
     check, result = so_far.pending[0], replace(so_far, pending=so_far.pending[1:])
     try:
-        found = [Finding(check, *observed) for observed in CHECKS[check](tokenizer)]
+        with explained(f"{tokenizer.name} failed in this check", "Check its files."):
+            found = [Finding(check, *observed) for observed in CHECKS[check](tokenizer)]
     except ExplorerError as error:
         return replace(result, skipped=result.skipped | {check: str(error)})
     if not found:

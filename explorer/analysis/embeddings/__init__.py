@@ -2,14 +2,16 @@
 
 from explorer.analysis.embeddings.matrices import Embeddings, find_embeddings
 from explorer.analysis.embeddings.result import Undertrained
-from explorer.analysis.embeddings.scoring import Method, choose_method, score, undertrained
+from explorer.analysis.embeddings.scoring import choose_method, score, undertrained
+from explorer.analysis.embeddings.unused import NoFootingError, known_unused
 
 __all__ = [
     "Embeddings",
-    "Method",
+    "NoFootingError",
     "Undertrained",
     "choose_method",
     "find_embeddings",
+    "known_unused",
     "score",
     "undertrained",
 ]

@@ -14,10 +14,11 @@ from explorer.analysis.id_ranges import in_ranges, parse
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 from explorer.loading import Spec, load
-from explorer.loading.sources import Folder, locate
+from explorer.loading.sources import Folder, Repo, locate
+from explorer.loading.spec import Named
 from explorer.support.wording import counted, listed
 
-ModelSpec = str | os.PathLike[str]
+ModelSpec = str | os.PathLike[str] | Repo
 
 _WHOLE, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _INPUT = re.compile(
@@ -77,11 +78,12 @@ def find_embeddings(
     model: ModelSpec, tokenizer: Spec | None = None, tensor: str | None = None
 ) -> Embeddings:
     """Read the headers of a Hub repo's or a folder's weights, and at most a few rows."""
-    if not isinstance(model, (str, os.PathLike)):
+    if not isinstance(model, (str, os.PathLike, Repo)):
         raise ExplorerError(f"Give a model's Hub id or folder, not a {type(model).__name__}.")
-    name, folder = os.fspath(model), locate(model)
+    folder = locate(model)
+    name = folder.name
     matrices = _vocabulary_matrices(name, folder, tensor)
-    loaded = load(model if tokenizer is None else tokenizer)
+    loaded = load(_own_tokenizer(model) if tokenizer is None else tokenizer)
     # Positions and image patches have embeddings too, with far fewer rows.
     large = {
         n: m for n, m in matrices.items() if n == tensor or m.rows > len(loaded.vocabulary) / 2
@@ -98,6 +100,10 @@ def find_embeddings(
     some = [range(first.rows // 2, min(first.rows // 2 + 2, first.rows))]
     tied = np.array_equal(first.read(some), output.read(some))
     return Embeddings(name, loaded, first, first if tied else output)
+
+
+def _own_tokenizer(model: ModelSpec) -> Spec:
+    return Named(str(model), model) if isinstance(model, Repo) else model
 
 
 def _vocabulary_matrices(name: str, folder: Folder, tensor: str | None) -> dict[str, Matrix]:

@@ -50,8 +50,8 @@ class Undertrained(Drawable):
 
     @property
     def threshold(self) -> float:
-        """Below this, a token is more like an unused one than like a typical one."""
-        return (self.unused_score + self.typical_score) / 2
+        """Below this, a token is twice as near to an unused one as to a typical one."""
+        return (2 * self.unused_score + self.typical_score) / 3
 
     @property
     def summary(self) -> str:

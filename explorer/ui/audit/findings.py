@@ -1,93 +1,130 @@
 """The audit of every chosen tokenizer, and one tokenizer's findings in full."""
 
 from collections.abc import Sequence
+from concurrent.futures import wait
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from explorer.analysis.auditing import SEVERITIES, Audit, Finding, audit
+from explorer.analysis.auditing import Audit, Finding
 from explorer.core.tokenizer import Tokenizer
+from explorer.loading import other_reading
+from explorer.ui import reveal
+from explorer.ui.audit import shared
 from explorer.ui.charts import show_chart
 from explorer.ui.choosing import choose_tokenizer
-from explorer.ui.compare.text import compare_button
-from explorer.ui.messages import caption, escape, notice, plain
-from explorer.ui.session import (
-    Held,
-    Value,
-    last_result,
-    widgets,
-)
+from explorer.ui.compare.text import open_in_compare
+from explorer.ui.messages import caption, errors_shown, escape, notice, plain
+from explorer.ui.session import Job, Value, last_result, selection, widgets
 from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views.audit import MARKS, audits_chart
 
-_AUDITS: Held[dict[Tokenizer, Audit]] = Held("audit.results", {})
+_AUDITING: Job[None] = Job("audit.auditing", "Auditing")
 _OF = Value("audit.of", "")
-_GRID = "audit.grid"
+_GRID, _FINDINGS = "audit.grid", "findings"
 _EXAMPLE_CHARACTERS = 200
+_FIRST_CHECKS_SECONDS = 0.15
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
-    audits = _audits(tokenizers)
-
-    # A chart hears no second click on its chosen cell, so another choice brings a new chart.
-    key = f"{_GRID}.{_OF.get()}"
+    audits = _audits(tuple(tokenizers))
 
     def choose_clicked(cell: dict[str, Any]) -> None:
         _OF.set(audits[cell["column"]].name)
+        reveal.ask(_FINDINGS)
 
     if len(audits) > 1:
-        chart = last_result(_GRID, tuple(audits), lambda: audits_chart(audits))
-        show_chart(chart, key, "audit", choose_clicked, width="stretch")
-    gravest = audits.index(max(audits, key=_gravity))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        index = choose_tokenizer("Findings for", _OF, [a.name for a in audits], gravest)
-        result = audits[index]
-        downloads(result.to_frame, file_name("audit", result.name), "audit.file")
-    plain(result.summary)
-    if result.skipped:
-        why = next(iter(result.skipped.values()))
-        notice("info", f"Not run: {', '.join(result.skipped)}. {why}")
-    for finding in result.findings:
-        _finding(tokenizers[index], finding)
-    if result.passed:
-        caption(f"Nothing found by: {', '.join(result.passed)}.")
+        chart = last_result(_GRID, audits, lambda: audits_chart(audits))
+        # A chart hears no second click on its chosen cell, so another choice brings a new chart.
+        show_chart(chart, f"{_GRID}.{_OF.get()}", "audit", choose_clicked, width="stretch")
+    with reveal.container(_FINDINGS):
+        index = _choose(audits)
+        _findings(tokenizers[index], audits[index])
+    if any(audit.pending for audit in audits):
+        _rerun_on_news(tokenizers, audits)
     return f"explorer.audit(tokenizers[{index}]).to_frame()"
 
 
-def _audits(tokenizers: Sequence[Tokenizer]) -> list[Audit]:
-    """Each is made once, and forgotten with its tokenizer."""
-    done = {t: made for t, made in _AUDITS.get().items() if t in tokenizers}
-    _AUDITS.set(done)
-    with st.empty():
-        for tokenizer in tokenizers:
-            if tokenizer not in done:
-                caption(f"Auditing {tokenizer.name}…")
-                done[tokenizer] = audit(tokenizer)
-        st.empty()
-    return [done[tokenizer] for tokenizer in tokenizers]
+def _audits(tokenizers: tuple[Tokenizer, ...]) -> tuple[Audit, ...]:
+    """As far as they have come. The rest goes on in the background."""
+    run = _AUDITING.run
+    if run and run.inputs == tokenizers and _AUDITING.has_failed:
+        _AUDITING.forget()
+        run.future.result()
+    elif not run or run.inputs != tokenizers:
+        _AUDITING.start(partial(shared.complete, tokenizers), tokenizers)
+        wait([each.future for each in [_AUDITING.run] if each], _FIRST_CHECKS_SECONDS)
+    return shared.so_far(tokenizers)
 
 
-def _gravity(result: Audit) -> list[int]:
-    return [sum(f.severity == severity for f in result.findings) for severity in SEVERITIES]
+@st.fragment(run_every=0.7)
+def _rerun_on_news(tokenizers: Sequence[Tokenizer], shown: tuple[Audit, ...]) -> None:
+    if shared.so_far(tokenizers) != shown:
+        st.rerun()
+
+
+def _choose(audits: Sequence[Audit]) -> int:
+    """At first, one that has an error. That check runs first, so the choice does not jump about."""
+    errors = [sum(each.severity == "error" for each in audit.findings) for audit in audits]
+    names = [audit.name for audit in audits]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        index = choose_tokenizer("Findings for", _OF, names, errors.index(max(errors)))
+        if not audits[index].pending:
+            downloads(audits[index].to_frame, file_name("audit", names[index]), "audit.file")
+    return index
+
+
+def _findings(tokenizer: Tokenizer, audit: Audit) -> None:
+    plain(audit.summary)
+    if audit.skipped:
+        why = next(iter(audit.skipped.values()))
+        notice("info", f"Not run: {', '.join(audit.skipped)}. {why}")
+    for finding in audit.findings:
+        _finding(tokenizer, finding)
+    if audit.passed:
+        caption(f"Nothing found by: {', '.join(audit.passed)}.")
 
 
 def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
     key = f"audit_finding.{tokenizer.name}.{finding.check}.{finding.title}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.container().html(
             f'<div class="te-notice te-{finding.severity}"><small>{MARKS[finding.severity]}</small>'
             f"&ensp;<b>{escape(finding.title)}</b><br>{escape(finding.detail)}</div>"
         )
         with st.container(gap=None, width=150):
-            compare_button(finding.example, f"{key}.open")
+            icon = ":material/compare_arrows:"
+            opened = finding.view and st.button(
+                "Open in Compare", key=f"{key}.open", icon=icon, type="tertiary"
+            )
             details = widgets.toggle(
                 "Evidence", Value(f"audit.evidence.{finding.check}.{finding.brief}", False)
             )
+    if opened:
+        with errors_shown():
+            _open(tokenizer, finding)
     if details:
-        example = finding.example[:_EXAMPLE_CHARACTERS]
-        show_tokens("audit_example." + key, example, {tokenizer.name: tokenizer.tokenize(example)})
-        exact = ("text", "piece", "decoded")
-        show_table(finding.to_frame(), f"{key}.table", exact=exact)
-        downloads(finding.to_frame, file_name(finding.check, tokenizer.name), f"{key}.file")
+        _evidence(tokenizer, finding, key)
+
+
+def _open(tokenizer: Tokenizer, finding: Finding) -> None:
+    if finding.view == "other reading":
+        selection.add_other_reading(tokenizer.name)
+    as_text, decoded = finding.view == "as text", finding.view == "decoded"
+    open_in_compare(finding.example, as_text=as_text, decoded=decoded)
+
+
+def _evidence(tokenizer: Tokenizer, finding: Finding, key: str) -> None:
+    if finding.view:
+        example, parse_special = finding.example[:_EXAMPLE_CHARACTERS], finding.view != "as text"
+        other = other_reading(tokenizer) if finding.view == "other reading" else None
+        cuts = {
+            each.name: each.tokenize(example, parse_special=parse_special)
+            for each in filter(None, (tokenizer, other))
+        }
+        show_tokens(f"audit_example.{key}", example, cuts)
+    show_table(finding.to_frame(), f"{key}.table", exact=("text", "piece", "decoded"))
+    downloads(finding.to_frame, file_name(finding.check, tokenizer.name), f"{key}.file")
