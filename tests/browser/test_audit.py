@@ -1,5 +1,7 @@
 """What the Audit page needs a browser for: charts, and news that comes without a click."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,7 +37,7 @@ def test_the_grids_headings_do_not_overlap_on_a_phone(visit):
     headings = page.locator('[aria-label^="X-axis"] .role-axis-label text')
     expect(headings).to_have_count(len(names))
     boxes = [heading.bounding_box() for heading in headings.all()]
-    assert all(a["x"] + a["width"] <= b["x"] for a, b in zip(boxes, boxes[1:], strict=False))
+    assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(boxes))
     assert len(set(headings.all_text_contents())) == len(names)
 
 

@@ -134,7 +134,7 @@ def test_a_link_carries_the_pair(server):
 def with_model(server, folder):
     tab = server.open("audit", ["bytes"]).open_tab("Under-trained")
     assert "This needs a model" in tab.text
-    return tab.set("Add a tokenizer", str(folder)).finish().finish()
+    return tab.send(tab.widget("Add a tokenizer").id, string_value=str(folder)).finish().finish()
 
 
 def test_scoring_waits_to_be_asked_and_says_what_it_reads(server, tmp_path):

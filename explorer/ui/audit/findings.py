@@ -111,8 +111,13 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
 
 
 def _open(tokenizer: Tokenizer, finding: Finding) -> None:
-    if finding.view == "other reading":
-        selection.add_other_reading(tokenizer.name)
+    if finding.view == "other reading" and (other := other_reading(tokenizer)):
+        if any(
+            choice.is_public and choice.tokenizer is tokenizer for choice in selection.choices()
+        ):
+            selection.add_public(other.name)
+        else:
+            selection.add(other.name, other)
     as_text, decoded = finding.view == "as text", finding.view == "decoded"
     open_in_compare(finding.example, as_text=as_text, decoded=decoded)
 
