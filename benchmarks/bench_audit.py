@@ -1,4 +1,4 @@
-"""`audit` against encoding the vocabulary once, and explaining a token of a long text."""
+"""`audit` and `diff` against encoding the vocabulary, and explaining a token of a long text."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,17 @@ import explorer
 from benchmarks.texts import mixed
 from benchmarks.timing import Row, side_by_side
 from explorer.analysis.trace_focus import focus
+
+
+def diff_row() -> Row:
+    one, other = (explorer.load(name) for name in ("openai-community/gpt2", "r50k_base"))
+    texts = [data.decode(errors="ignore") for data in one.vocabulary.bytes]
+    times = side_by_side(
+        lambda: one.encode_batch(texts) == other.encode_batch(texts),
+        lambda: explorer.diff(one, other),
+        3,
+    )
+    return Row("`diff` of gpt2 and `r50k_base`, against both encoding the vocabulary", *times)
 
 
 def run() -> Iterator[Row]:
@@ -22,6 +33,8 @@ def run() -> Iterator[Row]:
         len(fresh),
     )
     yield Row("`audit`, XLM-R, against one batch of its vocabulary", *times, at_most=3)
+
+    yield diff_row()
 
     text = mixed(1_000_000)
     cut = tokenizer.tokenize(text)

@@ -15,7 +15,7 @@ from explorer.views.tables import visible
 CAUTION = "These are candidates: only prompting the model can confirm one."
 _CANDIDATE = COLORS[1]
 _ID_BINS, _SCORE_BINS, _MOST_POINTS = 100, 60, 1000
-_HEIGHT = 230
+_HEIGHT = 290
 
 
 def parts(result: Undertrained) -> list[Any]:

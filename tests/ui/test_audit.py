@@ -7,7 +7,9 @@ import pytest
 
 import explorer
 from explorer.analysis import auditing
+from explorer.loading.spec import parse
 from explorer.ui.audit import shared, undertrained
+from explorer.ui.session.choice import Choice
 from tests.analysis import weights
 from tests.analysis.editing import edited
 from tests.canary.fixtures import UNIFIED_MODEL
@@ -134,7 +136,9 @@ def test_a_link_carries_the_pair(server):
 def with_model(server, folder):
     tab = server.open("audit", ["bytes"]).open_tab("Under-trained")
     assert "This needs a model" in tab.text
-    return tab.send(tab.widget("Add a tokenizer").id, string_value=str(folder)).finish().finish()
+    # AppTest cannot type a new option into a select box.
+    tab.workspace.held["selection.choices"] += (Choice(str(folder), parse(str(folder))),)
+    return tab.finish().finish()
 
 
 def test_scoring_waits_to_be_asked_and_says_what_it_reads(server, tmp_path):

@@ -52,12 +52,12 @@ def removed(tokenizer: Tokenizer) -> Iterator[Observed]:
     gone = [
         character
         for character, ids in zip(characters, encoded, strict=True)
-        if ids == without and character not in tokenizer.trace(f"a{character}a").normalized
+        if ids == without and 1 not in tokenizer.tokenize(f"a{character}a").discarded
     ]
     if gone:
         yield Observed(
             "warning",
-            f"The normaliser removes {len(gone)} of {len(characters)} characters tried",
+            f"Removes {len(gone)} of {len(characters)} characters tried before its model runs",
             f"A text has the same ids with and without {listed(list(map(_code, gone)), 5)}.",
             f"a{gone[0]}a",
             len(gone),

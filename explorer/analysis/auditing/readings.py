@@ -24,12 +24,12 @@ def auto_tokenizer(tokenizer: Tokenizer) -> Iterator[Observed]:
     found = diff(tokenizer, other, unequal[:_MOST_EXPLAINED], only_texts=True, progress=False)
     first = found.differences[0]
     example = first.original if len(first.original) <= _LONGEST_EXAMPLE else first.text
-    ours, theirs = (" ".join(each.tokenize(example).pieces) for each in (tokenizer, other))
+    ours, theirs = ("│".join(each.tokenize(example).pieces) for each in (tokenizer, other))
     yield Observed(
         "warning",
         f"AutoTokenizer gives other ids for {len(unequal):,} of {len(texts):,} texts tried",
-        f"It does not keep the file's {joined(list(found.stages))}: {example!r} is {ours} here, and "
-        f"{theirs} there. Use the reading that the model was trained or is served with.",
+        f"It does not keep the file's {joined(list(found.stages))}. For {example!r} the file gives "
+        f"{ours}, and it gives {theirs}. Use the reading that the model was trained or is served with.",
         example,
         len(unequal),
         counted(len(unequal), "text"),

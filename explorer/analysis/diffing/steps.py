@@ -44,7 +44,9 @@ def in_words(steps: list[Step]) -> str | None:
 
 
 def shown(value: Any) -> str:
-    """A setting as JSON has it. A table of rules is too long to read, so it gets a digest."""
+    """A setting as JSON has it, or a /pattern/. A table of rules is too long to read, so it gets a digest."""
+    if isinstance(value, Mapping) and "Regex" in value:
+        return f"/{value['Regex']}/"
     text = json.dumps(value, ensure_ascii=False)
     if len(text) > _LONGEST_SHOWN:
         return (

@@ -124,6 +124,8 @@ def _changes(result: Diff) -> None:
             name = file_name("changes", result.a, result.b)
             downloads(result.changes_frame, name, "audit.changes_file")
     if result.changes:
-        show_table(tables.changes(result), "audit.changes", column_config={"item": {"width": 230}})
+        frame = tables.changes(result)
+        widths = zip(frame.columns, (110, 230, 330, 330), strict=True)
+        show_table(frame, "audit.changes", column_config={name: {"width": w} for name, w in widths})
     else:
         caption("None in their configuration, special tokens, vocabulary or model.")

@@ -1,7 +1,6 @@
 """The audit of every chosen tokenizer, and one tokenizer's findings in full."""
 
 from collections.abc import Sequence
-from concurrent.futures import wait
 from functools import partial
 from typing import Any
 
@@ -20,17 +19,17 @@ from explorer.ui.session import Job, Value, last_result, selection, widgets
 from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.token_view import show_tokens
 from explorer.views.audit import MARKS, audits_chart
+from explorer.views.tokens.view import Panels
 
 _AUDITING: Job[None] = Job("audit.auditing", "Auditing")
 _OF = Value("audit.of", "")
 _GRID, _FINDINGS = "audit.grid", "findings"
 _EXAMPLE_CHARACTERS = 200
-_FIRST_CHECKS_SECONDS = 0.15
 
 
 def draw(tokenizers: Sequence[Tokenizer]) -> str:
     """Gives the Python that does the same."""
-    audits = _audits(tuple(tokenizers))
+    audits = shared.begun(tokenizers)
 
     def choose_clicked(cell: dict[str, Any]) -> None:
         _OF.set(audits[cell["column"]].name)
@@ -44,25 +43,20 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         index = _choose(audits)
         _findings(tokenizers[index], audits[index])
     if any(audit.pending for audit in audits):
-        _rerun_on_news(tokenizers, audits)
+        _go_on(tuple(tokenizers), audits)
     return f"explorer.audit(tokenizers[{index}]).to_frame()"
 
 
-def _audits(tokenizers: tuple[Tokenizer, ...]) -> tuple[Audit, ...]:
-    """As far as they have come. The rest goes on in the background."""
-    run = _AUDITING.run
-    if run and run.inputs == tokenizers and _AUDITING.has_failed:
-        _AUDITING.forget()
-        run.future.result()
-    elif not run or run.inputs != tokenizers:
+def _go_on(tokenizers: tuple[Tokenizer, ...], shown: tuple[Audit, ...]) -> None:
+    """The other checks start once the page is drawn, which they would slow down."""
+    if not (run := _AUDITING.run) or run.inputs != tokenizers:
         _AUDITING.start(partial(shared.complete, tokenizers), tokenizers)
-        wait([each.future for each in [_AUDITING.run] if each], _FIRST_CHECKS_SECONDS)
-    return shared.so_far(tokenizers)
+    _rerun_on_news(tokenizers, shown)
 
 
 @st.fragment(run_every=0.7)
 def _rerun_on_news(tokenizers: Sequence[Tokenizer], shown: tuple[Audit, ...]) -> None:
-    if shared.so_far(tokenizers) != shown:
+    if shared.begun(tokenizers) != shown:
         st.rerun()
 
 
@@ -111,7 +105,7 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
 
 
 def _open(tokenizer: Tokenizer, finding: Finding) -> None:
-    if finding.view == "other reading" and (other := other_reading(tokenizer)):
+    if finding.view == "other reading" and (other := _other_reading(tokenizer)):
         if any(
             choice.is_public and choice.tokenizer is tokenizer for choice in selection.choices()
         ):
@@ -122,11 +116,15 @@ def _open(tokenizer: Tokenizer, finding: Finding) -> None:
     open_in_compare(finding.example, as_text=as_text, decoded=decoded)
 
 
+def _other_reading(tokenizer: Tokenizer) -> Tokenizer | None:
+    return last_result("audit.other_reading", tokenizer, lambda: other_reading(tokenizer))
+
+
 def _evidence(tokenizer: Tokenizer, finding: Finding, key: str) -> None:
     if finding.view:
         example, parse_special = finding.example[:_EXAMPLE_CHARACTERS], finding.view != "as text"
-        other = other_reading(tokenizer) if finding.view == "other reading" else None
-        cuts = {
+        other = _other_reading(tokenizer) if finding.view == "other reading" else None
+        cuts: Panels = {
             each.name: each.tokenize(example, parse_special=parse_special)
             for each in filter(None, (tokenizer, other))
         }

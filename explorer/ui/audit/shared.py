@@ -19,8 +19,9 @@ class _Entry:
 _entries: WeakKeyDictionary[Tokenizer, _Entry] = WeakKeyDictionary()
 
 
-def so_far(tokenizers: Sequence[Tokenizer]) -> tuple[Audit, ...]:
-    return tuple(_entry(tokenizer).audit for tokenizer in tokenizers)
+def begun(tokenizers: Sequence[Tokenizer]) -> tuple[Audit, ...]:
+    """Their audits as far as they have come, which is at least the first check."""
+    return tuple(_after(next(iter(CHECKS)), tokenizer) for tokenizer in tokenizers)
 
 
 def complete(tokenizers: Sequence[Tokenizer], progress: Progress) -> None:
@@ -28,12 +29,13 @@ def complete(tokenizers: Sequence[Tokenizer], progress: Progress) -> None:
     for done, check in enumerate(CHECKS):
         for tokenizer in tokenizers:
             progress(done, len(CHECKS))
-            entry = _entry(tokenizer)
-            if check in entry.audit.pending:
-                with entry.lock:
-                    if check in entry.audit.pending:  # Another visitor may have got there first.
-                        entry.audit = run_next_check(tokenizer, entry.audit)
+            _after(check, tokenizer)
 
 
-def _entry(tokenizer: Tokenizer) -> _Entry:
-    return _entries.setdefault(tokenizer, _Entry(begin(tokenizer)))
+def _after(check: str, tokenizer: Tokenizer) -> Audit:
+    entry = _entries.setdefault(tokenizer, _Entry(begin(tokenizer)))
+    if check in entry.audit.pending:
+        with entry.lock:
+            if check in entry.audit.pending:  # Another visitor may have got there first.
+                entry.audit = run_next_check(tokenizer, entry.audit)
+    return entry.audit

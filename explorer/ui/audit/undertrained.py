@@ -114,7 +114,7 @@ def _result(result: Undertrained) -> None:
     )
     with st.container(horizontal=True, gap="medium"):
         for chart, name in ((by_id, "scores-by-id"), (histogram, "scores")):
-            with st.container(width=460):
+            with st.container(width=500):
                 show_chart(chart, f"audit.{name}", file_name(name, result.name), width="stretch")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         caption(
@@ -123,5 +123,10 @@ def _result(result: Undertrained) -> None:
         )
         downloads(result.to_frame, file_name("undertrained", result.name), "audit.scores_file")
     if len(table):
-        score_column = st.column_config.NumberColumn(format="%.4f")
-        show_table(table, "audit.candidates", column_config={"score": score_column})
+        columns = {
+            "id": {"width": 70},
+            "token": {"width": 220},
+            "score": st.column_config.NumberColumn(format="%.4f", width=80),
+            "part of": {"width": 520},
+        }
+        show_table(table, "audit.candidates", column_config=columns)
