@@ -19,13 +19,13 @@ def identities(a: Tokenizer, b: Tokenizer) -> tuple[Sequence[Hashable], Sequence
 
 
 def paired_by_piece(a: Tokenizer, b: Tokenizer) -> bool:
-    """Whether the two write their pieces alike, and their pipelines give some of them other bytes.
+    """Whether the two write their pieces alike. Bytes would then mislead, if the pipelines differ:
 
     BERT's `語` stands for `" 語"` once its normaliser stops putting spaces around it.
     """
     one, other = a.vocabulary, b.vocabulary
-    if one.bytes == other.bytes:
-        return False
+    if one.pieces == other.pieces:
+        return True
     by_piece, by_bytes = (
         len(set(identify(one)).intersection(identify(other))) for identify in (_by_piece, _by_bytes)
     )

@@ -198,6 +198,12 @@ def test_berts_normalizer_is_blamed_and_its_entries_are_not():
     assert changes(BERT, after).empty
 
 
+def test_another_unknown_token_changes_no_entry():
+    after = edited(lambda c: c["model"].update(unk_token="[MASK]"), "demo-wordpiece")
+    found = explorer.diff("demo-wordpiece", after)
+    assert (found.changed_parts, list(found.stages)) == (["model settings"], ["model"])
+
+
 def test_a_missing_decoder():
     found = explorer.diff("demo-byte-bpe", edited(lambda c: c.update(decoder=None)), "a b")
     assert (list(found.stages), found.identical) == (["decoder"], False)
