@@ -47,7 +47,7 @@ def write_wide_model(folder: Path) -> int:
     with (folder / "model.safetensors").open("wb") as file:
         file.write(len(header).to_bytes(8, "little") + header + rows[0].tobytes() * 256)
         for first in range(256, tokenizer.n_words, 255):
-            file.write(rows[1:][: tokenizer.n_words - first])
+            file.write(rows[1:][: tokenizer.n_words - first].tobytes())
     return size
 
 

@@ -105,28 +105,21 @@ def _finding(tokenizer: Tokenizer, finding: Finding) -> None:
 
 
 def _open(tokenizer: Tokenizer, finding: Finding) -> None:
-    if finding.view == "other reading" and (other := _other_reading(tokenizer)):
-        if any(
-            choice.is_public and choice.tokenizer is tokenizer for choice in selection.choices()
-        ):
-            selection.add_public(other.name)
-        else:
-            selection.add(other.name, other)
+    if finding.view == "other reading":
+        selection.add_other_reading(tokenizer.name)
     as_text, decoded = finding.view == "as text", finding.view == "decoded"
     open_in_compare(finding.example, as_text=as_text, decoded=decoded)
-
-
-def _other_reading(tokenizer: Tokenizer) -> Tokenizer | None:
-    return last_result("audit.other_reading", tokenizer, lambda: other_reading(tokenizer))
 
 
 def _evidence(tokenizer: Tokenizer, finding: Finding, key: str) -> None:
     if finding.view:
         example, parse_special = finding.example[:_EXAMPLE_CHARACTERS], finding.view != "as text"
-        other = _other_reading(tokenizer) if finding.view == "other reading" else None
+        readings: list[Tokenizer | None] = [tokenizer]
+        if finding.view == "other reading":
+            readings.append(last_result("audit.other", tokenizer, lambda: other_reading(tokenizer)))
         cuts: Panels = {
             each.name: each.tokenize(example, parse_special=parse_special)
-            for each in filter(None, (tokenizer, other))
+            for each in filter(None, readings)
         }
         show_tokens(f"audit_example.{key}", example, cuts)
     show_table(finding.to_frame(), f"{key}.table", exact=("text", "piece", "decoded"))
