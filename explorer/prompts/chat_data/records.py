@@ -27,10 +27,11 @@ def to_chat(record: Mapping[Any, Any]) -> Chat:
     >>> to_chat({"conversations": [{"from": "human", "value": "Hi"}]}).messages
     [{'role': 'user', 'content': 'Hi'}]
     """
-    fields = {name: value for name, value in _named(record).items() if _is_given(value)}
+    named = _named(record)
+    fields = {name: value for name, value in named.items() if _is_given(value)}
     if name := next((name for name in _LISTS if name in fields), None):
         turns = _turns(_parsed(fields[name], name))
-    elif "prompt" in (named := _named(record)) and "completion" in named:
+    elif "prompt" in named and "completion" in named:
         turns = _side(fields.get("prompt"), "user") + _side(fields.get("completion"), "assistant")
     else:
         raise ExplorerError(
@@ -75,8 +76,10 @@ def _side(value: Any, role: str) -> list[Any]:
 def _turns(value: Any) -> Any:
     if not isinstance(value, list | tuple):
         return value
-    is_ready = [not isinstance(turn, dict) or turn.get("role") is not None for turn in value]
-    return [turn if ready else _message(turn) for turn, ready in zip(value, is_ready, strict=True)]
+    return [
+        _message(turn) if isinstance(turn, dict) and turn.get("role") is None else turn
+        for turn in value
+    ]
 
 
 def _message(turn: Mapping[Any, Any]) -> Message:
