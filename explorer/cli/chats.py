@@ -45,6 +45,7 @@ _TABLES = {"totals": "to_frame", "findings": "findings_frame", "conversations": 
     "--show", metavar="[FILE:]LINE", help="Write that row's tokens, with the mask and the cut."
 )
 @click.option("--read-as", type=click.Choice(FORMATS), help="The format of the input.")
+@click.option("--quotes/--no-quotes", default=None, help='Whether " encloses a CSV or TSV cell.')
 @click.option(
     "--fast/--no-fast", default=True, help="--no-fast uses only each tokenizer's own library."
 )
@@ -57,6 +58,7 @@ def chats(
     table: str | None,
     show: str | None,
     read_as: str | None,
+    quotes: bool | None,
     scheduler: str | None,
     **given: Any,
 ) -> None:
@@ -76,7 +78,7 @@ def chats(
     if not line.isdecimal():
         raise click.UsageError("--show takes a line, such as 12 or train.jsonl:12.")
     tokenizers, template = load_all(specs), _template(chat_template)
-    corpus = corpus_from(paths, read_as=read_as)
+    corpus = corpus_from(paths, read_as=read_as, quotes=quotes)
     with dask_client(scheduler) if scheduler else nullcontext() as executor:
         report = measure_chats(
             corpus, tokenizers, chat_template=template, executor=executor, **given
