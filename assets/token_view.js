@@ -529,7 +529,7 @@ class TokenView {
       Object.assign(this, { unsent: false, failure: null, settings: { ...SETTINGS, ...data.settings } });
     }
     this.data = data;
-    this.draw(answering && !replaced ? Math.max(0, this.box.caret - data.origin) : undefined);
+    this.draw((answering || shown?.partial) && !replaced ? Math.max(0, this.box.caret - data.origin) : undefined);
     return data;
   }
 

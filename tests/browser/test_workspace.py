@@ -1,10 +1,13 @@
 """What a tab keeps through reloads, Back, a cut connection and a new server."""
 
+import random
 import shutil
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect
 
+from explorer.views.links import pack
 from tests.browser import driver
 from tests.browser.driver import add_tokenizer, close_popover, go_to, opened, reload, settle
 from tests.data import GOLDEN
@@ -108,3 +111,24 @@ def test_a_closed_popover_does_not_send_its_old_value_back(visit):
     close_popover(page)
     opened(page, "Undo").get_by_role("button", name="Bring back").click()
     expect(prompt).to_contain_text("Z")
+
+
+def test_a_shared_server_ends_a_closed_tabs_training_with_no_other_visitor(visit, tmp_path):
+    source = (driver.ROOT / "app.py").read_text()
+    script = tmp_path / "hasty.py"
+    script.write_text(f"from explorer import limits\n\nlimits.CLOSED_TAB_SECONDS = 5\n{source}")
+    (tmp_path / "noise.txt").write_text(random.Random(0).randbytes(20_000_000).hex("\n", 20))
+    hosts = ("--server.allowedHosts=127.0.0.1", "--server.allowedHosts=team.example")
+    env = {"EXPLORER_ROOT": str(tmp_path), "PYTHONPATH": str(driver.ROOT)}
+    with driver.served(str(script), *hosts, env=env) as url:
+        [server] = [each for each in psutil.Process().children() if str(script) in each.cmdline()]
+        values = {"train.source": "Path", "train.kind": "unigram", "train.hold_out": False}
+        page = visit(f"train?t=bytes&s={pack({}, values)}", (), at=url)
+        page.get_by_placeholder("A file or folder").fill("noise.txt")
+        page.keyboard.press("Enter")
+        settle(page)
+        page.get_by_test_id("stMain").get_by_role("button", name="Train").click()
+        expect(page.get_by_text("MB read")).to_be_visible()
+        [worker] = server.children()
+        page.goto("about:blank")
+        worker.wait(20)  # It would train for minutes.
