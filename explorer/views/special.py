@@ -1,7 +1,6 @@
 """Special tokens as tables for people to read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from html import escape
 
 import pandas as pd
@@ -10,9 +9,8 @@ from explorer.analysis import special
 from explorer.core.frames import Frame
 from explorer.core.tokenizer import Tokenizer
 from explorer.prompts.chat import overhead
-from explorer.prompts.prompt import TEMPLATE, Prompt
+from explorer.prompts.prompt import Prompt
 from explorer.views.palette import short_labels
-from explorer.views.prompt import strip_html
 from explorer.views.tables import visible
 
 
@@ -53,15 +51,6 @@ def frame_table(tokenizers: Sequence[Tokenizer]) -> pd.DataFrame:
     labels = short_labels([tokenizer.name for tokenizer in tokenizers])
     rows = [(labels[t.name], *(written(t, frame) for frame in t.frames)) for t in tokenizers]
     return pd.DataFrame(rows, columns=["Tokenizer", "One text", "A pair"])
-
-
-def chat_html(prompt: Prompt) -> str:
-    """One strip for the whole conversation, with each message's role in its label."""
-    labels = [
-        slot if slot == TEMPLATE else f"{slot} · {role}"
-        for slot, role in zip(prompt.slots, prompt.roles or [], strict=True)
-    ]
-    return strip_html(replace(prompt, slots=labels, roles=None))
 
 
 def overhead_table(prompts: Mapping[str, Prompt]) -> pd.DataFrame:

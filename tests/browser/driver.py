@@ -147,6 +147,13 @@ def go_to(page, title):
     settle(page)
 
 
+def open_tab(page, name):
+    """The tab's panel, after a click on its name."""
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+    return page.get_by_role("tabpanel", name=name)
+
+
 def opened(page, button):
     """The body of a popover, after a click on its button."""
     page.get_by_role("button", name=button).first.click()

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import served, settle, upload_tokenizer
+from tests.browser.driver import open_tab, served, settle, upload_tokenizer
 from tests.canary.fixtures import AGGREGATE
 from tests.data import GOLDEN
 
@@ -18,12 +18,6 @@ def prompt(page):
 def expect_ids(page, *ids):
     expect(prompt(page).locator(".ps-id")).to_have_text(list(map(str, ids)))
     settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-    return page.get_by_role("tabpanel", name=name)
 
 
 @pytest.fixture

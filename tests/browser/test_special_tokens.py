@@ -3,22 +3,9 @@
 from playwright.sync_api import expect
 
 import explorer
-from tests.browser.driver import settle
+from tests.browser.driver import open_tab, settle
 
 DEMOS = ("demo-byte-bpe", "demo-wordpiece")
-
-
-def open_tab(visit, name, tokenizers=DEMOS):
-    page = visit("special_tokens", tokenizers)
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-    return page
-
-
-def enter(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.get_by_label(label, exact=True).blur()
-    settle(page)
 
 
 def counts(page):
@@ -31,11 +18,12 @@ def test_roles_fit_a_narrow_window(visit):
 
 
 def test_new_tokens_are_typed_in_and_stay_text(visit):
-    page, tokenizer = open_tab(visit, "Add tokens", DEMOS[1:]), explorer.load(DEMOS[1])
+    page, tokenizer = visit("special_tokens", DEMOS[1:]), explorer.load(DEMOS[1])
+    open_tab(page, "Add tokens")
     page.get_by_role("combobox", name="New tokens").fill("<b>$x$")
     page.keyboard.press("Enter")
     settle(page)
     page.keyboard.press("Escape")
-    enter(page, "A text that uses them", "[SELF]<b>$x$")
+    page.get_by_label("A text that uses them").fill("[SELF]<b>$x$")
     expect(counts(page)).to_have_text([str(len(tokenizer.encode("[SELF]<b>$x$"))), "2"])
     expect(page.locator(".te-facts")).to_contain_text(f"<b>$x$ is {tokenizer.n_words + 2}")

@@ -9,14 +9,9 @@ from explorer.analysis.overlapping import Overlap
 from explorer.analysis.vocabulary_statistics import breakdown
 from explorer.analysis.vocabulary_table import entries
 from explorer.loading.catalogue import BUILT_IN
-from tests.browser.driver import click_chart, settle, still
+from tests.browser.driver import click_chart, open_tab, still
 
 DEMOS = ("demo-byte-bpe", "demo-wordpiece", "demo-ctrl")
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
 
 
 def expect_listed(page, count):
