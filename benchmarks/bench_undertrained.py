@@ -28,7 +28,11 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 
 def downloaded(model: str) -> Row:
     size, read_range = find_embeddings(model).input.size, HubFolder.read_range
-    with patch.object(HubFolder, "read_range", autospec=True, side_effect=read_range) as reads:
+    with (
+        tempfile.TemporaryDirectory() as empty_cache,
+        patch("huggingface_hub.constants.HF_HUB_CACHE", empty_cache),
+        patch.object(HubFolder, "read_range", autospec=True, side_effect=read_range) as reads,
+    ):
         explorer.undertrained(model)
     fetched = sum(end - start for (_, _, start, end), _ in reads.call_args_list)
     work = f"`undertrained` of {model}: downloaded, against its embedding matrix"

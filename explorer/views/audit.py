@@ -59,11 +59,13 @@ def audits_chart(audits: Sequence[Audit]) -> alt.LayerChart:
                     "finding": "; ".join(f"{f.severity}: {f.title}" for f in found) or result[2:],
                 }
             )
-    crowded = len(audits) > 4
+    slant, limit = (-30, "150") if len(audits) > 4 else (0, "bandwidth('x') - 4")
+    narrow = "bandwidth('x') < 70"
     axis = alt.Axis(
         orient="top",
-        labelAngle=-30 if crowded else 0,
-        labelLimit=150 if crowded else alt.expr("bandwidth('x') - 4"),
+        labelAngle=alt.expr(f"{narrow} ? -90 : {slant}"),
+        labelLimit=alt.expr(f"{narrow} ? 110 : {limit}"),
+        labelAlign=alt.expr(f"{narrow} || {slant} ? 'left' : 'center'"),
         labelOverlap=False,
         ticks=False,
         domain=False,

@@ -44,15 +44,20 @@ def test_the_grids_headings_do_not_overlap_on_a_phone(visit):
 @pytest.mark.hub
 def test_a_cell_chooses_its_tokenizer_whose_check_may_have_two_findings(visit):
     names = ["demo-ctrl", "sentence-transformers/all-MiniLM-L6-v2"]
-    page = audited(visit("audit", names, height=700))
+    page = audited(visit("audit", names, height=2400))
     for _ in range(2):
         click_chart(page, page.locator('path[aria-label*="tokenizer: all-MiniLM"]').last)
         expect(page.get_by_text("The file stores")).to_have_count(2)
-        expect(page.get_by_text("all-MiniLM-L6-v2: 0 errors")).to_be_in_viewport()
         page.get_by_role("combobox", name="Findings for", exact=True).click()
         page.get_by_role("option", name="demo-ctrl", exact=True).click()
         expect(page.get_by_text("The file stores")).to_have_count(0)
         settle(page)
+
+
+def test_a_click_on_the_grid_scrolls_to_the_findings(visit):
+    page = audited(visit("audit", ["demo-ctrl", "demo-wordpiece"], height=600))
+    click_chart(page, page.locator('path[aria-label*="tokenizer: demo-wordpiece"]').last)
+    expect(page.get_by_text("demo-wordpiece: 0 errors")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.hub
