@@ -18,7 +18,8 @@ def diff_row() -> Row:
         lambda: explorer.diff(one, other),
         3,
     )
-    return Row("`diff` of gpt2 and `r50k_base`, against both encoding the vocabulary", *times)
+    work = "`diff` of gpt2 and `r50k_base`, against both encoding the vocabulary"
+    return Row(work, *times, at_most=10)
 
 
 def run() -> Iterator[Row]:

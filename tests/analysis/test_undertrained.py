@@ -71,6 +71,12 @@ def test_an_untied_model_without_its_head(tmp_path):
     assert undertrained(tmp_path).scores == pytest.approx(np.linalg.norm(decayed(), axis=1))
 
 
+def test_untied_norms_with_no_unused_rows_are_marked_as_unchecked(tmp_path):
+    tensors = {INPUT: decayed([]), OUTPUT: noise()}
+    result = undertrained(write_model(tmp_path, tensors, tokenizer=WORDPIECE))
+    assert candidates(result) == RARE and "no row is known to be unused" in result.notes[0]
+
+
 def test_the_longer_tokens_that_a_candidate_is_part_of(tmp_path):
     result = undertrained(write_model(tmp_path, {INPUT: pushed()}))
     longer = result.candidates().set_index("text")["part_of"]

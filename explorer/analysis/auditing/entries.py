@@ -14,7 +14,7 @@ Encode = Callable[[list[str]], list[list[int]]]
 
 # A piece from inside a word needs a neighbour, and one that it does not merge with.
 _NEIGHBOURS = "q0ж語§"
-_SETTINGS = [
+_SURROUNDINGS = [
     ("", ""),
     *((neighbour, "") for neighbour in _NEIGHBOURS),
     *(("", neighbour) for neighbour in _NEIGHBOURS),
@@ -65,16 +65,16 @@ def _encoder(tokenizer: Tokenizer, language: str | None) -> Encode:
 
 
 def _never_made(encode: Encode, texts: dict[int, str]) -> dict[int, str]:
-    """Try the setting that suits most of these tokens first, so that few are encoded twice."""
+    """Try the surroundings that suit most of these tokens first, so that few are encoded twice."""
 
-    def failing(texts: dict[int, str], setting: tuple[str, str]) -> dict[int, str]:
-        before, after = setting
+    def failing(texts: dict[int, str], around: tuple[str, str]) -> dict[int, str]:
+        before, after = around
         encoded = encode([before + text + after for text in texts.values()])
         return {i: texts[i] for i, ids in zip(texts, encoded, strict=True) if i not in ids}
 
     sample = {i: texts[i] for i in list(texts)[:: len(texts) // _SAMPLE + 1]}
-    for setting in sorted(_SETTINGS, key=lambda setting: len(failing(sample, setting))):
-        texts = failing(texts, setting)
+    for around in sorted(_SURROUNDINGS, key=lambda around: len(failing(sample, around))):
+        texts = failing(texts, around)
     return texts
 
 

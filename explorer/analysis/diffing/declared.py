@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from explorer.analysis.diffing import steps
 from explorer.analysis.diffing.merges import comparable_merges
@@ -10,6 +10,9 @@ from explorer.analysis.diffing.models import model_changes
 from explorer.analysis.diffing.pair import Pair, Version
 from explorer.analysis.diffing.result import Change, Section
 from explorer.core.tokenizer import Tokenizer
+
+Weight = Literal["decisive", "caveat", "listed"]
+"""Whether a change makes the two differ, is only named in the summary, or is only listed."""
 
 _EXAMPLES = 6
 
@@ -19,11 +22,7 @@ class Part(NamedTuple):
 
     name: str
     changes: list[Change]
-    decisive: bool | None
-    """True if they make the two differ, False if they are worth a caveat, None if neither.
-
-    Two libraries write the same step differently, so between those only a text can decide.
-    """
+    weight: Weight
 
 
 def changed_parts(pair: Pair) -> list[Part]:
@@ -33,27 +32,31 @@ def changed_parts(pair: Pair) -> list[Part]:
 def _parts(pair: Pair) -> Iterator[Part]:
     a, b = pair.a.tokenizer, pair.b.tokenizer
 
-    def part(name: str, section: Section, read: Any, decisive: bool | None) -> Part:
-        return Part(name, _unequal(section, read(a), read(b)), decisive)
+    # Two libraries write the same step differently, so between those only a text can decide.
+    step: Weight = "decisive" if pair.one_library else "listed"
+    addition: Weight = "decisive" if pair.one_library else "caveat"
 
-    yield part("format", "configuration", _format, None)
+    def part(name: str, section: Section, read: Any, weight: Weight) -> Part:
+        return Part(name, _unequal(section, read(a), read(b)), weight)
+
+    yield part("format", "configuration", _format, "listed")
     for stage in pair.a.stages:
         changes = _stage_changes(stage, pair.a.stages[stage], pair.b.stages[stage])
-        yield Part(stage, changes, pair.one_library or None)
-    yield part("frame", "configuration", _frames, pair.one_library)
-    yield part("stored settings", "configuration", _stored, pair.one_library)
-    yield part("chat template", "configuration", _chat_template, False)
-    yield part("roles", "special tokens", _roles, None)
-    yield Part("size", _unequal("vocabulary", _size(a), _size(b)), None)
-    yield Part("entries", _unshared(pair), True)
-    yield Part("numbering", _renumbered(pair), pair.by == "ids" or None)
-    yield Part("added tokens", _added_changes(pair), pair.one_library or None)
+        yield Part(stage, changes, step)
+    yield part("frame", "configuration", _frames, addition)
+    yield part("stored settings", "configuration", _stored, addition)
+    yield part("chat template", "configuration", _chat_template, "caveat")
+    yield part("roles", "special tokens", _roles, "listed")
+    yield Part("size", _unequal("vocabulary", _size(a), _size(b)), "listed")
+    yield Part("entries", _unshared(pair), "decisive")
+    yield Part("numbering", _renumbered(pair), "decisive" if pair.by == "ids" else "listed")
+    yield Part("added tokens", _added_changes(pair), step)
     if a.model and b.model:
         for name, changes in model_changes(a.model, b.model, pair.merges).items():
-            yield Part(name, changes, True)
+            yield Part(name, changes, "decisive")
     elif pair.one_library and a.files() != b.files():
         unread = "other files, whose model cannot be read"
-        yield Part("files", [Change("model", "files", unread, unread)], False)
+        yield Part("files", [Change("model", "files", unread, unread)], "caveat")
     yield from _other_languages(a, b)
 
 
@@ -70,7 +73,7 @@ def _other_languages(a: Tokenizer, b: Tokenizer) -> Iterator[Part]:
         for stage, own in steps.stages_of(one).items():
             changes += _stage_changes(stage, own, theirs[stage])
         named = [change._replace(item=f"{language}: {change.item}") for change in changes]
-        yield Part(f"model for {language}", named, True)
+        yield Part(f"model for {language}", named, "decisive")
 
 
 def _unequal(section: Section, a: Mapping[str, Any], b: Mapping[str, Any]) -> list[Change]:

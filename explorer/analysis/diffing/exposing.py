@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import Any
 
 from explorer.analysis import probes
-from explorer.analysis.diffing.merges import LEFT, RIGHT, Merge, Merges, marks, moved
+from explorer.analysis.diffing.contested import Overlaps, around_changed_merges
+from explorer.analysis.diffing.merges import marks
 from explorer.analysis.diffing.models import changed_settings, rescored
 from explorer.analysis.diffing.pair import Pair
 from explorer.core.byte_symbols import from_symbols
@@ -55,7 +54,7 @@ def _for_entries(pair: Pair) -> Iterator[Iterator[str]]:
 
 
 def _for_settings(pair: Pair) -> Iterator[str]:
-    """A text in a setting may be matched, a number may be a length, and a rule may take any character."""
+    """A string may be matched, a number may be a length, and a step may act on any character."""
     a, b = pair.a.tokenizer.model, pair.b.tokenizer.model
     changed: list[Any] = list(changed_settings(a, b).values()) if a and b else []
     stages = [stage for stage in pair.a.stages if not pair.alike_in(stage)]
@@ -109,9 +108,9 @@ def _for_models(pair: Pair) -> Iterator[Iterator[str]]:
         return
     streams: Iterable[Iterator[str]] = ()
     if pair.merges:
-        streams = _contested_runs(*pair.merges)
+        streams = around_changed_merges(*pair.merges)
     elif a.algorithm == b.algorithm == "unigram":
-        streams = map(_Overlaps(a).around, rescored(a, b))
+        streams = map(Overlaps(a).around, rescored(a, b))
     for runs in streams:
         yield _as_texts(_bytes_of(run, tokenizer, a) for run in runs)
 
@@ -120,72 +119,3 @@ def _bytes_of(run: str, tokenizer: Tokenizer, model: Model) -> bytes:
     prefix, suffix = marks(model)
     bare = run.removeprefix(prefix).removesuffix(suffix)
     return from_symbols(bare) if tokenizer.byte_level else bare.replace("▁", " ").encode()
-
-
-def _contested_runs(a: Merges, b: Merges) -> Iterator[Iterator[str]]:
-    """For each changed merge, its result alone and beside the merges that compete for its edges.
-
-    `b i` and `i ers` compete for the `i` of `biers`, so their order decides its cut.
-    """
-
-    def swapped(one: Merge, other: Merge) -> bool:
-        if other not in a.order or other not in b.order:
-            return True
-        orders: Any = ((a.order, b.order), (a.times, b.times))
-        return any(_sign(x[one], x[other]) != _sign(y[one], y[other]) for x, y in orders)
-
-    def runs(pair: Merge, in_both: bool) -> Iterator[str]:
-        yield (piece := a.join(*pair))
-        for edge in (LEFT, RIGHT):
-            for rival in dict.fromkeys(chain(a.rivals(pair, edge), b.rivals(pair, edge))):
-                if not in_both or swapped(pair, rival):
-                    yield (
-                        a.join(rival[LEFT], piece) if edge == LEFT else a.join(piece, rival[RIGHT])
-                    )
-
-    for pair in a.order | b.order:
-        if pair not in a.order or pair not in b.order:
-            yield runs(pair, False)
-    for pair in dict.fromkeys([*moved(a.order, b.order), *moved(a.times, b.times)]):
-        yield runs(pair, True)
-
-
-def _sign(one: Any, other: Any) -> int:
-    return (one > other) - (one < other)
-
-
-class _Overlaps:
-    """Under Unigram, a score matters only where another piece covers part of the same text."""
-
-    def __init__(self, model: Model) -> None:
-        self._pieces = sorted(model.scores, key=model.scores.__getitem__, reverse=True)
-
-    def around(self, piece: str) -> Iterator[str]:
-        yield piece
-        yield from (other for other in self._pieces if piece in other)
-        splits = [(piece[:at], piece[at:]) for at in range(len(piece) + 1)]
-        befores = [p[: -len(head)] for head, _ in splits[1:] for p in self._ending.get(head, ())]
-        afters = [p[len(tail) :] for _, tail in splits[:-1] for p in self._starting.get(tail, ())]
-        befores, afters = (list(dict.fromkeys(each)) for each in (befores, afters))
-        yield from chain((before + piece for before in befores), (piece + a for a in afters))
-        # The neighbour may be a longer piece, of which the overlap takes only the near end.
-        yield from (p + piece for before in befores for p in self._ending.get(before, ()))
-        yield from (piece + p for after in afters for p in self._starting.get(after, ()))
-        yield from (before + piece + after for before, after in product(befores, afters))
-
-    @cached_property
-    def _starting(self) -> dict[str, list[str]]:
-        """The longer pieces that start with each text, the likeliest first."""
-        found = defaultdict(list)
-        for piece in self._pieces:
-            for at in range(1, len(piece)):
-                found[piece[:at]].append(piece)
-        return found
-
-    @cached_property
-    def _ending(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for piece in self._pieces:
-            for at in range(1, len(piece)):
-                found[piece[at:]].append(piece)
-        return found

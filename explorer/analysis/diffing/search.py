@@ -59,7 +59,7 @@ def diff(
     if not search.tried:
         raise ExplorerError("There are no texts of yours to judge on. Give at least one.")
     parts = changed_parts(pair)
-    decisive = [part.name for part in parts if part.decisive and not only_texts]
+    decisive = [part.name for part in parts if part.weight == "decisive" and not only_texts]
     return Diff(
         first.name,
         second.name,
@@ -70,7 +70,7 @@ def diff(
         {source: search.differing[source] for source in search.tried},
         search.outcomes["other decoding"],
         decisive,
-        [part.name for part in parts if part.decisive is not None and part.name not in decisive],
+        [part.name for part in parts if part.weight != "listed" and part.name not in decisive],
     )
 
 
