@@ -25,6 +25,7 @@ def main() -> None:
             page.get_by_test_id("stProgress").first.wait_for(state="detached")
             for chart in page.get_by_test_id("stVegaLiteChart").all():
                 still(chart.locator("svg.marks"))
+            page.locator('path[aria-label*="to come"]').first.wait_for(state="detached")
             if name == "compare":
                 page.locator(".tv-tokens").first.get_by_text("234").hover()
             page.screenshot(path=IMAGES / f"{name}.png")

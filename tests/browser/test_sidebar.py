@@ -49,7 +49,7 @@ def test_uploads_options_and_a_panicking_file(visit, tmp_path):
         json.dumps(HARD["upload-panics-1"]["setup"]["tokenizer_json"])
     )
     upload_tokenizer(page, tmp_path / "$a$__b__.json")
-    expect(page.get_by_role("alert")).to_contain_text("Could not load $a$__b__.json")
+    expect(page.get_by_role("alert")).to_contain_text("$a$__b__.json is whole, but")
     expect(names(page)).to_have_text(["bytes", "vocab.txt"])
 
 
