@@ -120,7 +120,7 @@ class _Checker:
         if "target_lang" in faults or reader.lang_field in faults:
             return
         language, target = unwrap(reader.language(encoded)), unwrap(row["target_lang"])
-        if "source_lang" not in faults:
+        if ("task" in row or "taskname" in row) and "source_lang" not in faults:
             notes += _task_faults(row, target, reader.form)
         if self._tokenizer.offsets and language != target and language[:2] != target:
             detail = (
@@ -133,16 +133,12 @@ class _Checker:
         if unknown:
             named = f" No token for {quoted(lacking)}." if lacking else ""
             notes.append(Note("warning", "unknown tokens", f"Unknown tokens: {unknown:,}.{named}"))
-        if not faults:
-            self._count(language, len(ids), len(answer.ids) - 1, unknown, lacking)
-
-    def _count(
-        self, language: str, length: int, tokens: int, unknown: int, lacking: list[str]
-    ) -> None:
-        self._report.lengths[length] += 1
+        if faults:
+            return
+        self._report.lengths[len(ids)] += 1
         tally = self._report.tallies[clean(language)]
         tally.rows += 1
-        tally.tokens += tokens
+        tally.tokens += len(answer.ids) - 1
         if unknown:
             tally.unknown_tokens += unknown
             tally.rows_with_unknown += 1
@@ -207,10 +203,17 @@ def _text_faults(row: dict[str, Any], field: str) -> list[Note]:
 
 
 def _task_faults(row: dict[str, Any], target: str, form: Format) -> list[Note]:
-    field = TASK.name if TASK.name in row else TASK.alias
-    if not isinstance(task := row.get(field or ""), str) or task not in TASK.values:
+    field = "task" if "task" in row else "taskname"
+    if not isinstance(task := row[field], str):
         return []
-    source = unwrap(row["source_lang"])
+    return _contradiction(field, task, row["source_lang"], target, form)
+
+
+@lru_cache(1024)
+def _contradiction(field: str, task: str, source: str, target: str, form: Format) -> list[Note]:
+    if task not in TASK.values:
+        return []
+    source = unwrap(source)
     translates = source.partition("-")[0] != target.partition("-")[0]
     if (TASK.values[task] == "<|translate|>") == translates:
         return []
@@ -221,7 +224,7 @@ def _task_faults(row: dict[str, Any], target: str, form: Format) -> list[Note]:
 
 def _audio_faults(row: dict[str, Any]) -> list[Note]:
     notes = []
-    if (path := row.get("audio_filepath")) in (None, "", []):
+    if not (path := row.get("audio_filepath")):
         notes.append(Note("error", "missing field", "The row lacks audio_filepath. Add it."))
     elif not isinstance(path, str) and not (
         isinstance(path, list) and all(isinstance(each, str) for each in path)
