@@ -1,6 +1,10 @@
 import os
+import subprocess
+import sys
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from explorer import ExplorerError
@@ -45,3 +49,20 @@ def test_raising_from_the_tick_ends_the_process(worker):
     with pytest.raises(ZeroDivisionError):
         worker.call(time.sleep, 60, tick=lambda _: 1 / 0)
     assert worker.call(os.getpid) != process_id
+
+
+def test_it_ends_with_its_caller_where_a_parents_id_never_changes():
+    script = (
+        "import os, time; from explorer.support.worker import Worker;"
+        "worker = Worker('Work', '', 10**9);"
+        "worker.call(exec, 'import os; os.getppid = lambda parent=os.getppid(): parent');"
+        "print(worker.call(os.getpid), flush=True); worker.call(time.sleep, 60)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as caller:
+        child = psutil.Process(int(caller.stdout.readline()))
+        caller.kill()
+    deadline = time.monotonic() + 20
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)

@@ -39,9 +39,9 @@ class TiktokenTokenizer(Tokenizer):
     ) -> None:
         super().__init__(origin)
         self._library, self._nfc = encoding, nfc
-        self._ranks = encoding._mergeable_ranks
-        self._base_size = len(self._ranks)  # o200k_harmony has two names for one id.
-        self._pattern = encoding._pat_str
+        self.ranks = encoding._mergeable_ranks
+        self._base_size = len(self.ranks)  # o200k_harmony has two names for one id.
+        self.pattern = encoding._pat_str
         if added is None:
             added = [AddedToken(i, name) for name, i in encoding._special_tokens.items()]
         self.added_tokens = sorted(added, key=lambda token: token.id)
@@ -66,10 +66,10 @@ class TiktokenTokenizer(Tokenizer):
 
     @cached_property
     def model(self) -> Model:
-        return Model("ranks", {to_symbols(data): rank for data, rank in self._ranks.items()})
+        return Model("ranks", {to_symbols(data): rank for data, rank in self.ranks.items()})
 
     def stage_settings(self) -> StageSettings:
-        split = {"type": "Split", "pattern": {"Regex": self._pattern}}
+        split = {"type": "Split", "pattern": {"Regex": self.pattern}}
         normalizer = [{"type": "NFC"}] if self._nfc else []
         return {"normalizer": normalizer, "pre_tokenizer": [split], "decoder": []}
 
@@ -106,13 +106,13 @@ class TiktokenTokenizer(Tokenizer):
 
     def _trace(self, text: str, parse_special: bool) -> Stages:
         def words(part: str) -> list[Word]:
-            return [self._trace_word(m[0]) for m in patterns.compiled(self._pattern).finditer(part)]
+            return [self._trace_word(m[0]) for m in patterns.compiled(self.pattern).finditer(part)]
 
         return self._matcher.trace(self._normalized(text), parse_special, words)
 
     def _trace_word(self, word: str) -> Word:
         """Any two neighbours merge if their bytes are a token, whose id is the merge's rank."""
-        data, ranks = word.encode(), self._ranks
+        data, ranks = word.encode(), self.ranks
         symbols = [bytes([value]) for value in data]
         steps, pieces = traced_merge(
             symbols, lambda pair: ranks.get(pair[0] + pair[1]), readable, singly=True
@@ -126,7 +126,7 @@ class TiktokenTokenizer(Tokenizer):
         return self._library.decode(ids)
 
     def _list_ids(self) -> Sequence[int]:
-        return sorted({*self._ranks.values(), *(token.id for token in self.added_tokens)})
+        return sorted({*self.ranks.values(), *(token.id for token in self.added_tokens)})
 
     def _spell(self, ids: Sequence[int]) -> Spelling:
         data = self._library.decode_tokens_bytes(ids)
@@ -137,16 +137,16 @@ class TiktokenTokenizer(Tokenizer):
             "library": "tiktoken",
             "algorithm": "Byte-level BPE",
             "normalizer": "NFC" if self._nfc else None,
-            "pre_tokenizer": f"Split({self._pattern})",
+            "pre_tokenizer": f"Split({self.pattern})",
             "byte_fallback": False,
             "switched_off": {},
         }
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
-        by_rank = sorted(self._ranks.items(), key=lambda item: item[1])
+        by_rank = sorted(self.ranks.items(), key=lambda item: item[1])
         lines = (b"%s %d\n" % (base64.b64encode(token), rank) for token, rank in by_rank)
         stated: dict[str, Any] = {
-            "pattern": self._pattern,
+            "pattern": self.pattern,
             "nfc": self._nfc,
             "special_tokens": self.special_tokens,
         }
@@ -155,7 +155,7 @@ class TiktokenTokenizer(Tokenizer):
         if self.origin.config.get("training"):  # No repo has this one, so it brings both forms.
             from explorer.backends.huggingface.from_ranks import converted
 
-            parts = self.model, self._pattern, self._nfc, self.added_tokens, self.frames[0]
+            parts = self.model, self.pattern, self._nfc, self.added_tokens, self.frames[0]
             files["tokenizer.json"] = converted(*parts)
             stated["tokenizer_class"] = "PreTrainedTokenizerFast"
         return files, stated | declaration(ordinary)
@@ -163,16 +163,16 @@ class TiktokenTokenizer(Tokenizer):
     def _with_names(self, names: Mapping[str, bool], origin: Origin) -> Tokenizer:
         normalized = {self._normalized(name): special for name, special in names.items()}
         added = [*self.added_tokens, *numbered(normalized, self.n_words)]
-        return self.from_ranks(origin, self._ranks, self._pattern, added, nfc=self._nfc)
+        return self.from_ranks(origin, self.ranks, self.pattern, added, nfc=self._nfc)
 
     def _with_model(
         self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin
     ) -> Tokenizer:
         ranks = {from_symbols(piece): rank for piece, rank in model.entries.items()}
-        return self.from_ranks(origin, ranks, self._pattern, added, nfc=self._nfc)
+        return self.from_ranks(origin, ranks, self.pattern, added, nfc=self._nfc)
 
     def _count_words(self, texts: list[str]) -> dict[str, int]:
-        find, counts = patterns.compiled(self._pattern).finditer, Counter[str]()
+        find, counts = patterns.compiled(self.pattern).finditer, Counter[str]()
         for text in texts:
             counts.update([match[0] for match in find(self._normalized(text))])
         return {to_symbols(word.encode()): count for word, count in counts.items()}

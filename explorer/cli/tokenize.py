@@ -59,7 +59,8 @@ def tokenize(
             output.say(" ".join(map(str, cut.ids)))
     elif style == "table":
         for number, cut in enumerate(cuts):
-            output.say("\n" * bool(number) + f"{cut.name}: {len(cut):,} tokens")
+            heading = f"{cut.name}: {len(cut):,} tokens"
+            output.say(f"\n{heading}" if number else heading)
             columns = ["id", "piece", "substring", "start", "end", "bytes", "kind"]
             output.write(cut.to_frame()[columns], style, exact=("piece", "substring"))
     elif cuts:
@@ -72,7 +73,7 @@ def _text(text: str | None, file: IO[bytes] | None) -> str:
         raise click.UsageError("Give a text or --file, not both.")
     if text not in (None, "-"):
         return str(text)
-    if not file and text is None and sys.stdin.isatty():
+    if not file and (not sys.stdin or (text is None and sys.stdin.isatty())):
         raise click.UsageError("Give a text or --file, or pipe text in.")
     name = file.name if file else "Standard input"
     data = (file or sys.stdin.buffer).read(limits.DOCUMENT_BYTES + 1)

@@ -144,12 +144,13 @@ def fed() -> Iterator[Any]:
     """In the worker: the items of the caller's `feed`."""
     while True:
         _write(_to_caller, ("hungry", None))
-        if not (items := pickle.load(sys.stdin.buffer)):
+        if not (items := pickle.loads(_from_caller.get())):
             return
         yield from items
 
 
 _to_caller: IO[bytes] | None = None
+_from_caller: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
 
 def _import(module: str) -> None:
@@ -157,14 +158,22 @@ def _import(module: str) -> None:
 
 
 def _write(pipe: Any, message: Any) -> None:
-    pipe.write(pickle.dumps(message))
+    data = pickle.dumps(message)
+    pipe.write(len(data).to_bytes(8) + data)
     pipe.flush()
+
+
+def _read_frame(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(pipe.read(8))
+    if not size or len(data := pipe.read(size)) < size:
+        raise EOFError
+    return data
 
 
 def _relay(pipe: IO[bytes], inbox: queue.SimpleQueue[tuple[str, Any]]) -> None:
     with suppress(Exception), pipe:
         while True:
-            inbox.put(pickle.load(pipe))
+            inbox.put(pickle.loads(_read_frame(pipe)))
     inbox.put(("died", None))
 
 
@@ -177,9 +186,9 @@ def _serve() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (int(memory_bytes), int(memory_bytes)))
-    threading.Thread(target=_end_with_caller, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_read_until_caller_ends, daemon=True).start()
     while True:
-        function, arguments = pickle.load(sys.stdin.buffer)
+        function, arguments = pickle.loads(_from_caller.get())
         try:
             with explained(f"{what} failed", remedy):
                 outcome = None, function(*arguments)
@@ -188,7 +197,9 @@ def _serve() -> None:
         _write(_to_caller, ("done", outcome))
 
 
-def _end_with_caller(caller: int) -> None:
-    while os.getppid() == caller:
-        time.sleep(1)
+def _read_until_caller_ends() -> None:
+    """Its end closes the pipe. On Windows nothing else tells, as a parent's id stays the same."""
+    with suppress(Exception):
+        while True:
+            _from_caller.put(_read_frame(sys.stdin.buffer))
     os._exit(1)

@@ -1,14 +1,18 @@
 """A tokenizer of each shape that a fast engine serves, with that engine's name."""
 
 import json
+import tempfile
 from functools import cache
 
 import tokenizers
+from tokenizers import pre_tokenizers
 
 import explorer
-from tests.families import SHAPES, family
+from tests import llama_cpp, makers
+from tests.families import SHAPES, byte_level, family
 
 WORDS = "tokenizers, each distinct word once"
+GGUF_FILES = {"gguf-gpt-2": "gpt-2", "gguf-qwen2": "qwen2"}
 FAST_SHAPES = {
     "openai-community/gpt2": "gigatoken",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "gigatoken",
@@ -17,6 +21,10 @@ FAST_SHAPES = {
     "r50k_base": "gigatoken",
     "cl100k_base": "gigatoken",
     "o200k_base": "gigatoken",
+    **dict.fromkeys(makers.FILES, "gigatoken"),
+    **dict.fromkeys(GGUF_FILES, "gigatoken"),
+    "gguf-llama3": "gigatoken",
+    "gguf-missing-bytes": "gigatoken",
     "google-bert/bert-base-uncased": WORDS,
     "FacebookAI/xlm-roberta-base": WORDS,
     "nvidia/canary-1b-v2": WORDS,
@@ -31,7 +39,20 @@ def tokenizer_of(name):
     if name == "qwen2":
         content = json.loads(SHAPES["qwen"]().to_str().replace(r"\\p{N}{1,3}", r"\\p{N}"))
         return explorer.load(tokenizers.Tokenizer.from_str(json.dumps(content)))
-    return family(name)[0] if name in SHAPES else explorer.load(name)
+    if name == "digits":
+        library = SHAPES["llama3"]()
+        steps = [pre_tokenizers.Digits(True), pre_tokenizers.ByteLevel(add_prefix_space=False)]
+        library.pre_tokenizer = pre_tokenizers.Sequence(steps)
+        return explorer.load(library)
+    if name == "missing-bytes-llama3":
+        return explorer.load(byte_level(whole_alphabet=False))
+    if name in GGUF_FILES:
+        with tempfile.TemporaryDirectory() as folder:
+            demo = explorer.load("demo-byte-bpe")
+            return explorer.load(llama_cpp.convert(f"{folder}/m.gguf", demo, GGUF_FILES[name]))
+    if name in makers.FILES:
+        return explorer.load(makers.path(name))
+    return family(name)[0] if name in SHAPES or name in llama_cpp.SHAPES else explorer.load(name)
 
 
 def byte_bpe_with(*words, normalizer=None):

@@ -12,7 +12,9 @@ from explorer.backends.bulk import BulkEncoder
 from explorer.backends.bulk import words as word_engine
 from explorer.backends.bulk.arrays import Encoded, Rows, Texts
 from explorer.corpus.tallying import scanning
+from explorer.loading.files import File
 from explorer.support.text import byte_offsets
+from tests import makers
 from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of
 from tests.families import LINES, SHAPES, family, texts
 
@@ -21,6 +23,7 @@ batches = st.lists(texts, min_size=1, max_size=5)
 
 def marked(name):
     needs = [pytest.mark.hub] * ("/" in name) + [pytest.mark.openai] * name.endswith("k_base")
+    needs += [pytest.mark.makers] * (name in makers.FILES or name.startswith("gguf"))
     absent = FAST_SHAPES.get(name) == "gigatoken" and not find_spec("gigatoken")
     return pytest.param(name, marks=[*needs, pytest.mark.skipif(absent, reason="No gigatoken.")])
 
@@ -87,3 +90,70 @@ def test_a_wrong_engine_is_caught_and_the_run_is_done_by_the_library(monkeypatch
     )
     assert report.engines == {"demo-wordpiece": "tokenizers"}
     assert any("measured again" in note for note in report.notes) == redone
+
+
+def with_added(name, tokens):
+    library = tokenizers.Tokenizer.from_buffer(tokenizer_of(name).files()["tokenizer.json"])
+    library.add_tokens([tokenizers.AddedToken(text, **flags) for text, flags in tokens])
+    return explorer.load([File("tokenizer.json", library.to_str().encode())])
+
+
+RAW, NORMALIZED = {"normalized": False}, {"normalized": True}
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens", "text"),
+    [
+        ("demo-byte-bpe", [("New York", NORMALIZED), ("York Times", RAW)], "New York Times"),
+        ("demo-byte-bpe", [("oft", RAW)], "a<|endoftext|>"),
+        ("demo-wordpiece", [("  ", NORMALIZED)], "a 日 b"),
+        ("qwen2", [("user", RAW)], "user\u0301"),
+        pytest.param("FacebookAI/xlm-roberta-base", [], "\x1c_", marks=pytest.mark.hub),
+    ],
+)
+def test_rare_texts_among_plain_ones(name, tokens, text):
+    tokenizer = with_added(name, tokens)
+    assert_as_tokenize(BulkEncoder(tokenizer), tokenizer, ["a\x01", text, "b"])
+
+
+PARTS = ["a", "b", "ab", " ", "  ", "\n", "1", "12", "<", ">", "é", "\u0301", "日", "▁", "A", "."]
+short = st.lists(st.sampled_from(PARTS), min_size=1, max_size=3).map("".join)
+flags = st.fixed_dictionaries(
+    {"normalized": st.booleans(), "special": st.sampled_from([False, False, True])}
+)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("demo-byte-bpe", "llama3", "qwen2", "digits"),
+        *("demo-wordpiece", "demo-sentencepiece-bpe", "llama2", "gemma"),
+    ],
+)
+@given(tokens=st.lists(st.tuples(short, flags), min_size=1, max_size=3), data=st.data())
+def test_with_any_added_tokens(name, tokens, data):
+    tokenizer = with_added(name, tokens)
+    parts = st.sampled_from([*PARTS, *(text for text, _ in tokens)])
+    strings = data.draw(
+        st.lists(st.lists(parts, max_size=8).map("".join), min_size=20, max_size=20)
+    )
+    ids = BulkEncoder(tokenizer).encode(Texts(strings)).ids
+    expected = tokenizer.encode_batch(strings, parse_special=False)
+    assert [ids[row].tolist() for row in range(len(strings))] == expected
+
+
+@pytest.mark.parametrize("name", ["missing-bytes-llama3", "demo-unigram", "demo-ctrl"])
+def test_a_long_text_is_worked_on_in_passages(name, monkeypatch):
+    tokenizer = tokenizer_of(name)
+    text = (" ".join(LINES) + " \U0001fa77 \x01ქ ") * 12
+    longest, tokenize = [0], type(tokenizer).tokenize
+
+    def watched(self, text, **options):
+        longest.append(len(text))
+        return tokenize(self, text, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(tokenizer), "tokenize", watched)
+        BulkEncoder(tokenizer).encode(Texts(["a", text]))
+    assert max(longest) < 0.7 * len(text)
+    assert_as_tokenize(BulkEncoder(tokenizer), tokenizer, ["a", text, "b"])

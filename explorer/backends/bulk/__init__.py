@@ -4,7 +4,7 @@ Special tokens' names count as text. A fast engine serves only the shapes in `sh
 only after it has matched the library on some hard texts.
 """
 
-import json
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import Protocol
@@ -14,7 +14,6 @@ import numpy as np
 from explorer.backends.bulk import shapes
 from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.backends.bulk.library import LibraryEngine
-from explorer.core.saving import CONFIG
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
 
@@ -78,23 +77,22 @@ class BulkEncoder:
 
 
 def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
-    if library.name == "tiktoken" and find_spec("gigatoken"):
-        from explorer.backends.bulk.gigatoken import GigatokenEngine
-
-        files = tokenizer.files()
-        config = json.loads(files[CONFIG])
-        is_plain = not config["nfc"] and all(token.special for token in tokenizer.added_tokens)
-        split = shapes.GIGATOKEN_SPLITS.get(config["pattern"]) if is_plain else None
-        return GigatokenEngine(library, (files["tokenizer.tiktoken"], split)) if split else None
-    if library.name != "tokenizers":
-        return None
-    content = shapes.parsed(tokenizer.files()["tokenizer.json"])
-    if shapes.suits_gigatoken(content) and find_spec("gigatoken"):
-        from explorer.backends.bulk.gigatoken import GigatokenEngine
-
-        return GigatokenEngine(library, content)
-    if cut := shapes.word_cut(content):
+    is_json = library.name == "tokenizers"
+    content = shapes.parsed(tokenizer.files()["tokenizer.json"]) if is_json else {}
+    if is_json and (cut := shapes.word_cut(content)):
         from explorer.backends.bulk.words import WordEngine
 
         return WordEngine(tokenizer, library, cut)
-    return None
+    if not find_spec("gigatoken") or tokenizer.by_language:
+        return None
+    from explorer.backends.bulk import recipes
+    from explorer.backends.bulk.gigatoken import GigatokenEngine
+
+    by_library: dict[str, Callable[[Tokenizer], recipes.Recipe | None]] = {
+        "tokenizers": lambda _: recipes.from_json(content),
+        "tiktoken": recipes.from_ranks,
+        "sentencepiece": recipes.from_sentencepiece,
+        "llama.cpp": recipes.from_gguf,
+    }
+    recipe = by_library[library.name](tokenizer) if library.name in by_library else None
+    return GigatokenEngine(library, recipe) if recipe else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 
 from explorer.support.text import Ints, Mask
 
+_BETWEEN_WORDS = re.compile("[a-zа-яα-ω가-힣क-हا-ي](?= [a-zа-яα-ω가-힣क-हا-ي])")
+
 
 def bounds_of(lengths: NDArray) -> Ints:
     bounds = np.zeros(len(lengths) + 1, np.int64)
@@ -22,6 +25,15 @@ def bounds_of(lengths: NDArray) -> Ints:
 
 def lengths_of(rows: Sequence[Sequence]) -> Ints:
     return np.fromiter(map(len, rows), np.int64, len(rows))
+
+
+def passages(text: str, least: int) -> list[str]:
+    """The text cut before spaces that stand between two plain letters, at least this far apart."""
+    parts, start = [], 0
+    while cut := _BETWEEN_WORDS.search(text, start + least):
+        parts.append(text[start : cut.end()])
+        start = cut.end()
+    return [*parts, text[start:]]
 
 
 @dataclass(frozen=True)
@@ -82,9 +94,10 @@ class Rows:
 
     def sums(self) -> NDArray:
         """Of each row, modulo 2**64."""
-        totals = np.zeros(len(self.values) + 1, np.uint64)
-        np.cumsum(self.values, out=totals[1:])
-        return np.diff(totals[self.bounds])
+        totals, filled = np.zeros(len(self), np.uint64), self.lengths > 0
+        if filled.any():
+            totals[filled] = np.add.reduceat(self.values, self.bounds[:-1][filled], dtype=np.uint64)
+        return totals
 
     def count(self, mask: Mask) -> Ints:
         """How many of each row's values a mask marks. Counting packed bits beats summing bytes."""
@@ -134,3 +147,11 @@ class Encoded(NamedTuple):
     ids: Rows
     lost: Rows
     """The byte offsets, within the text, of the characters that are unknown or dropped."""
+
+    def of_whole_texts(self, parts: Texts, counts: list[int]) -> Encoded:
+        """From a row for each part, given how many parts each text was cut into."""
+        firsts, starts = bounds_of(np.array(counts)), parts.utf8.bounds[:-1]
+        in_text = starts - np.repeat(starts[firsts[:-1]], counts)
+        offsets = self.lost.values + np.repeat(in_text, self.lost.lengths)
+        ids = Rows(self.ids.values, self.ids.bounds[firsts])
+        return Encoded(ids, Rows(offsets, self.lost.bounds[firsts]))

@@ -6,7 +6,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import Encoded, Rows, Texts, bounds_of, lengths_of, no_values
+from explorer.backends.bulk.arrays import (
+    Encoded,
+    Rows,
+    Texts,
+    bounds_of,
+    lengths_of,
+    no_values,
+    passages,
+)
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.support.text import WHITESPACE, Ints, byte_offsets, code_points
@@ -57,12 +65,22 @@ class LibraryEngine:
     def _lost(self, strings: list[str], sizes: Ints) -> tuple[NDArray, Ints]:
         """The offsets of lost characters within their texts, and how many each text has."""
         joined = " ".join(strings)
-        lost = self._tokenizer.tokenize(joined, parse_special=False).lost
-        places, starts = byte_offsets(joined)[:-1][lost], bounds_of(sizes + 1)
+        places, starts = self._lost_places(joined), bounds_of(sizes + 1)
         rows = starts.searchsorted(places, "right") - 1
         offsets = places - starts[rows]
         own = offsets < sizes[rows]
         return offsets[own].astype(np.uint32), np.bincount(rows[own], minlength=len(strings))
+
+    def _lost_places(self, text: str) -> Ints:
+        """Spans take 200 times a text's size in memory. What is lost depends only on its word."""
+        places, start = [], 0
+        for part in passages(text, _JOINED_BYTES):
+            offsets = byte_offsets(part)
+            places.append(
+                start + offsets[:-1][self._tokenizer.tokenize(part, parse_special=False).lost]
+            )
+            start += offsets[-1]
+        return np.concatenate(places)
 
     def _weigh_tokens(self, ids: Rows) -> NDArray:
         if new := self._token_weights.missing(ids.values):
@@ -87,7 +105,8 @@ class LibraryEngine:
         # WordPiece may know a character inside a word though not alone.
         unknown = ids.count(self._token_weights.of(ids.values) == _UNKNOWN_WEIGHT) > 0
         weights[unknown] = _weigh_bytes([c.encode() for c in characters])[unknown]
-        probe = " ".join(f"a{character}a" for character in characters)
+        # No mark composes with q.
+        probe = " ".join(f"q{character}q" for character in characters)
         dropped = np.array(self._tokenizer.tokenize(probe, parse_special=False).dropped, int)
         weights[dropped[dropped % 4 == 1] // 4] = _DROPPED_WEIGHT
         for index in np.flatnonzero(weights == 0):

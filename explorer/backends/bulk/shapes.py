@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
 from explorer.backends.common import patterns
+from explorer.backends.common.added_tokens import any_of
 
 if TYPE_CHECKING:
     from explorer.backends.bulk.words import Cut
@@ -18,6 +20,7 @@ _BYTE_LEVEL = {
     ("", "ByteLevel(False, True)"),
     ("", "Digits(True) ByteLevel(False, True)"),
     ("", f"Split({patterns.LINGUA}, Isolated, False) ByteLevel(False, False)"),
+    ("", f"Split({patterns.QWEN}, Isolated, False) ByteLevel(False, False)"),
     ("NFC", f"Split({patterns.QWEN}, Isolated, False) ByteLevel(False, False)"),
 }
 _METASPACE = "Metaspace(▁, always, True)"
@@ -40,8 +43,6 @@ _SETTINGS = {
     "Split": ("pattern", "behavior", "invert"),
     "Strip": ("strip_left", "strip_right"),
 }
-GIGATOKEN_SPLITS = {patterns.R50K: "r50k", patterns.CL100K: "cl100k", patterns.O200K: "o200k"}
-"""gigatoken's names for the patterns of rank files."""
 
 
 def parsed(file: bytes) -> Content:
@@ -59,12 +60,40 @@ def suits_gigatoken(content: Content) -> bool:
     return _is_plain_bpe(content) and _has_plain_names(content) and _shape(content) in _BYTE_LEVEL
 
 
+def names_never_compete(added: list[dict[str, Any]]) -> bool:
+    """The library looks for special, raw and normalised names in turn, and an engine all at once.
+
+    That comes to the same unless names of two sorts can overlap.
+    """
+    sorts: dict[tuple[bool, bool], list[str]] = {}
+    for token in added:
+        sorts.setdefault((token["special"], token["normalized"]), []).append(token["content"])
+    return not any(
+        _can_overlap(sorts[first], sorts[second])
+        for first, second in permutations(sorts, 2)
+        if not (first[0] and second[0])
+    )
+
+
+def _can_overlap(names: list[str], others: list[str]) -> bool:
+    """Whether one of the others can begin within one of the names."""
+    openings = {other[:end] for other in others for end in range(1, len(other))}
+    endings = (name[start:] for name in names for start in range(len(name)))
+    return not openings.isdisjoint(endings) or any(map(any_of(frozenset(others)).search, names))
+
+
 def word_cut(content: Content) -> Cut | None:
     """Where texts can be cut without changing their ids, if anywhere."""
     names = [token["content"] for token in content["added_tokens"] if not token["special"]]
     if content["model"].get("dropout") or not _has_plain_names(content):
         return None
     if re.search(r"[^\s\0][\s▁]", "\0".join(names)):
+        return None
+    # A normaliser can put spaces in a name, or make of other text the spaces that a name has.
+    normalized = [
+        t["content"] for t in content["added_tokens"] if t["normalized"] and not t["special"]
+    ]
+    if content["normalizer"] and not all(re.fullmatch("[!-~]+", name) for name in normalized):
         return None
     shape = _shape(content)
     if cut := _SPLIT_INTO_WORDS.get(shape):

@@ -21,9 +21,10 @@ def unshift(
     """Undo the shift after characters that a `Precompiled` normaliser removed.
 
     It loses count of those that open a stretch, which is the text or what follows one of the
-    `splitters` (indices of matched added tokens). They join the stretch's first token.
+    `splitters` (indices of matched added tokens). They join the stretch's first token, and are lost.
     """
     starts, ends = placed.starts.copy(), placed.ends.copy()
+    discarded = [placed.discarded]
     edges = [-1, *splitters, len(starts)]
     for before, after in itertools.pairwise(edges):
         opening = int(ends[before]) if before >= 0 else 0
@@ -32,11 +33,12 @@ def unshift(
         while first < closing and removes(text[first]):
             first += 1
         if first > opening and after > before + 1:
+            discarded.append(np.arange(opening, first))
             inner = slice(before + 1, after)
             moved = starts[inner] + (first - opening)
             starts[inner] = np.where(moved == first, opening, np.minimum(moved, closing))
             ends[inner] = np.minimum(ends[inner] + (first - opening), closing)
-    return placed._replace(starts=starts, ends=ends)
+    return Placement(placed.ids, starts, ends, np.unique(np.concatenate(discarded)))
 
 
 def off_removed(

@@ -30,6 +30,7 @@ class LlamaCppTokenizer(Tokenizer):
         self._entries = Entries(fields, origin.name)
         self._cutter = cutter_for(self._entries, origin.name)
         self.byte_level = self._cutter.byte_level
+        self.split_patterns = self._cutter.patterns
         self.added_tokens = self._entries.added_tokens()
         self._added_ids = {token.id for token in self.added_tokens}
         ordinary = [token for token in self.added_tokens if not token.special]

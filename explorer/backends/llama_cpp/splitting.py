@@ -5,7 +5,7 @@ differs from its original is what users want to find.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.backends.common import patterns
 
@@ -71,13 +71,31 @@ _BY_NAMES = {
 SPLITTINGS = {name: splitting for names, splitting in _BY_NAMES.items() for name in names.split()}
 
 # llama.cpp's tables are those of Unicode 15.1, so the characters of 16.0 are in no class.
-_LATER = re.sub(
-    r"(\w+) ?",
-    r"\\x{\1}",
+_LATER_RANGES = (
     "897 1b4e-1b4f 1b7f 1c89-1c8a 2427-2429 31e4-31e5 a7cb-a7cd a7da-a7dc 105c0-105f3 10d40-10d8f "
     "10ec2-10efc 11380-113e2 116d0-116e3 11bc0-11bf9 11f5a 13460-143fa 16100-16139 16d40-16d79 "
-    "18cff 1cc00-1ceb3 1e5d0-1e5ff 1f8b2-1f8c1 1fa89-1fa8f 1fabe 1fac6 1fadc-1fadf 1fae9 1fbcb-1fbef",
+    "18cff 1cc00-1ceb3 1e5d0-1e5ff 1f8b2-1f8c1 1fa89-1fa8f 1fabe 1fac6 1fadc-1fadf 1fae9 1fbcb-1fbef"
 )
+_LATER = re.sub(r"(\w+) ?", lambda digits: chr(int(digits[1], 16)), _LATER_RANGES)
+
+
+def _steps(first: dict[str, Any], use_regex: bool) -> dict[str, Any]:
+    to_bytes = {"type": "ByteLevel", "add_prefix_space": False, "use_regex": use_regex}
+    return {"type": "Sequence", "pretokenizers": [first, to_bytes]} if first else to_bytes
+
+
+def _split(pattern: str) -> dict[str, Any]:
+    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
+
+
+AS_PIPELINES = {
+    (_GPT2,): _steps({}, True),
+    (r"\p{N}", _GPT2): _steps({"type": "Digits", "individual_digits": True}, True),
+    (_LLAMA_3,): _steps(_split(patterns.LINGUA), False),
+    (_QWEN_2,): _steps(_split(patterns.QWEN), False),
+}
+"""The original models' pre-tokenizers, which split alike but for `ODD_CHARACTERS`."""
+ODD_CHARACTERS = re.compile(f"[ſ{_LATER}]")
 
 
 def for_oniguruma(pattern: str) -> str:
