@@ -21,7 +21,7 @@ FAST_SHAPES = {
     "r50k_base": "gigatoken",
     "cl100k_base": "gigatoken",
     "o200k_base": "gigatoken",
-    **dict.fromkeys(makers.FILES, "gigatoken"),
+    **{name: "gigatoken" for name in makers.FILES if name != "Llama 3"},
     **dict.fromkeys(GGUF_FILES, "gigatoken"),
     "gguf-llama3": "gigatoken",
     "gguf-missing-bytes": "gigatoken",

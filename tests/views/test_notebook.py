@@ -8,8 +8,9 @@ import pytest
 import explorer
 from explorer import charts
 from explorer.corpus import sample
-from explorer.training import sweep
+from explorer.training import study_extension, sweep
 from explorer.views import figures
+from tests.analysis import weights
 
 MARKUP = "<script>alert(1)</script>"
 PAIR = {MARKUP: "demo-byte-bpe", "other": "demo-unigram"}
@@ -36,6 +37,15 @@ def manifest(folder):
     return explorer.check_manifest("demo-canary", folder / "rows.json")
 
 
+def chats():
+    rows = [{"prompt": MARKUP, "completion": "Yes"}]
+    return explorer.measure_chats(rows, PAIR, 9, "{{ messages }}")
+
+
+def embeddings(folder):
+    return explorer.undertrained(weights.write_model(folder, {weights.INPUT: weights.pushed()}))
+
+
 VALUES = {
     "tokenizer": lambda _: marked(),
     "mock": lambda _: explorer.load("mock"),
@@ -52,6 +62,10 @@ VALUES = {
     ),
     "transcript": lambda _: explorer.decode_output("demo-canary", "<|0|> Hello <|5|>"),
     "manifest": manifest,
+    "chats": lambda _: chats(),
+    "undertrained": embeddings,
+    "robustness": lambda _: explorer.robustness([MARKUP], PAIR),
+    "study": lambda _: study_extension(marked(), sample()["Korean"], 50),
 }
 
 
@@ -77,6 +91,10 @@ CHARTS = {
     "timeline": lambda folder: [VALUES["transcript"](folder)],
     "manifest_lengths": lambda folder: [manifest(folder)],
     "sweep": lambda _: [sweep(sample(), "byte-bpe", [300, 600], PAIR)],
+    "chat_lengths": lambda _: [chats()],
+    "changes": lambda _: [explorer.robustness(sample()["German"], PAIR)],
+    **dict.fromkeys(("score_histogram", "token_scores"), lambda folder: [embeddings(folder)]),
+    "curve": lambda folder: [VALUES["study"](folder)],
 }
 
 

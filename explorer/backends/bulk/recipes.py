@@ -20,11 +20,11 @@ from explorer.backends.common import patterns
 from explorer.core.byte_symbols import BYTE_OF_SYMBOL
 from explorer.core.tokenizer import Tokenizer
 
+# Not Llama 3's: its file has entries that no merge makes, which gigatoken cannot read.
 _SPLIT_NAMES = {
     patterns.R50K: "r50k",
     patterns.GPT2: "r50k",
     patterns.CL100K: "cl100k",
-    patterns.LINGUA: "olmo3",
     patterns.QWEN: "qwen2",
     patterns.O200K: "o200k",
     patterns.TEKKEN: "nemotron",
