@@ -35,4 +35,4 @@ def run() -> Iterator[Row]:
             for style in "csv", "table", "json":
                 times = side_by_side(script, partial(command, path, style), 3)
                 work = f"`tokenizer-explorer tokenize`, {style}, {size:,} characters"
-                yield Row(work, *times, faster=2)
+                yield Row(work, *times, faster=3 if style == "json" else 2)

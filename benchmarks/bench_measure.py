@@ -71,4 +71,4 @@ def run() -> Iterator[Row]:
     bare = partial(python, BARE.format(paths=files, commits=commits))
     whole = partial(python, OURS.format(paths=files, repos=DEFAULTS))
     work = f"`measure`, {len(DEFAULTS)} tokenizers × {len(files) // 2} languages, whole process"
-    yield Row(work, *side_by_side(bare, whole, 7), at_most=1.25)
+    yield Row(work, *side_by_side(bare, whole, 7), at_most=0.8)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import regex
@@ -13,7 +13,6 @@ import regex
 if TYPE_CHECKING:
     import pandas as pd
 
-_JSON_ROWS = 5000  # At a time, since a row as Python objects is many times its text.
 _UNSEEN = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}␣]")
 _MARKS = {" ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Spreadsheets run the first kind as formulas, and pandas reads the second as missing values.
@@ -74,14 +73,30 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def to_json(frame: pd.DataFrame) -> bytes:
     """Exact, as a list of rows. Bytes are in hex."""
-    names, plain = list(frame.columns), _map_objects(frame, _plain)
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-    def some_rows(first: int) -> bytes:
-        columns = (values(column) for _, column in plain.iloc[first : first + _JSON_ROWS].items())
-        rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
-        return json.dumps(rows, ensure_ascii=False, default=_plain)[1:-1].encode()
+    if frame.empty:
+        return b"[]"
+    written = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
-    return b"[%s]" % b", ".join(map(some_rows, range(0, len(frame), _JSON_ROWS)))
+    def cells(column: pd.Series) -> pa.Array:
+        if column.dtype.kind in "iub":
+            return pa.array(column).cast(pa.large_string())
+        if column.dtype == object or column.dtype.kind == "f":
+            return pa.array(map(written, values(column)), pa.large_string())
+        codes, distinct = column.factorize()
+        texts = pa.array(map(written, distinct.tolist()), pa.large_string())
+        return texts.take(pa.array(codes, mask=codes < 0))
+
+    # Put together a column at a time: rows as Python objects take four times as long.
+    text = partial(pa.scalar, type=pa.large_string())
+    parts = [text("{")]
+    for place, (name, column) in enumerate(_map_objects(frame, _plain).items()):
+        parts += [text(f"{', ' if place else ''}{written(str(name))}: ")]
+        parts += [cells(column).fill_null("null")]
+    rows = pc.binary_join_element_wise(*parts, text("}"), text(""))
+    return b"[%s]" % b", ".join(rows.cast(pa.large_binary()).to_pylist())
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:

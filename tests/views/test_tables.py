@@ -53,6 +53,21 @@ def test_json_of_many_rows_and_of_none():
     assert tables.to_json(frame[:0]) == b"[]"
 
 
+def test_json_is_what_the_standard_library_writes_for_every_kind_of_column():
+    columns = {
+        'a"b': (['é"\n', None], "str"),
+        "share": ([-0.0, None], float),
+        "id": ([2**53 + 1, None], "Int64"),
+        "flag": ([True, False], bool),
+        "maybe": ([None, True], "boolean"),
+        "class": (["x", None], "category"),
+        "mixed": ([0.1 + 0.2, {"k": ["v"]}], object),
+    }
+    frame = pd.DataFrame({name: pd.Series(v, dtype=kind) for name, (v, kind) in columns.items()})
+    rows = [{name: cells[row] for name, (cells, _) in columns.items()} for row in (0, 1)]
+    assert tables.to_json(frame).decode() == json.dumps(rows, ensure_ascii=False)
+
+
 def test_whole_numbers_with_a_gap_stay_whole():
     frame = pd.DataFrame({"n": [-(2**53) - 1, None]}, dtype=object)
     assert json.loads(tables.to_json(frame)) == [{"n": -(2**53) - 1}, {"n": None}]

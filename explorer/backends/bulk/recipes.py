@@ -141,7 +141,7 @@ def from_gguf(tokenizer: Any) -> Recipe | None:
     model = tokenizer.model
     if not (steps := splitting.AS_PIPELINES.get(tokenizer.split_patterns)):
         return None
-    content = {
+    content: shapes.Content = {
         "added_tokens": [],
         "normalizer": None,
         "pre_tokenizer": steps,
