@@ -230,7 +230,7 @@ def weather(city: str, days: int = 1):
         {"padding": True, "tokenize": True, "return_dict": True},
         {"tools": [weather, {"name": "other"}]},
     ],
-    ids=str,
+    ids=lambda options: "-".join(options),
 )
 def test_options_as_transformers(tmp_path, side, options):
     template = "{{ tools | tojson if tools }}" + CHATML
