@@ -171,7 +171,8 @@ class Tokenizer(Drawable, ABC):
     def check_ids(self, ids: Iterable[int]) -> list[int]:
         """The ids as a list, after refusing any that is not in the vocabulary."""
         listed = as_list(ids, "ids")
-        for token_id in listed:
+        # Ids repeat themselves. A float is equal to its whole number, so a set would hide it.
+        for token_id in dict.fromkeys(listed) if set(map(type, listed)) <= {int} else listed:
             if not isinstance(token_id, (int, Integral)):
                 raise ExplorerError(
                     f"{token_id!r:.60} is not an id. Give whole numbers, one sequence at a time."

@@ -1,7 +1,7 @@
 """What a reader is given: the files, the keyword options, and a record of what it assumed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -51,7 +51,7 @@ class Options:
         stated: Any = None,
         kind: type | tuple[type, ...] | None = None,
         choices: Sequence[str] = (),
-        aliases: Mapping[Any, str] | None = None,
+        meaning: Callable[[str], str] = str,
     ) -> Any:
         """The caller's value, else the one `stated` in the files, else the assumption."""
         chosen = self._given.get(name)
@@ -61,7 +61,7 @@ class Options:
                 f"The option {name} of {self.name} cannot be {chosen!r:.80}. "
                 f"Give a value like {assumption!r:.80}."
             )
-        chosen = aliases.get(chosen, chosen) if aliases and isinstance(chosen, str) else chosen
+        chosen = meaning(chosen) if isinstance(chosen, str) else chosen
         if chosen is not None and choices and chosen not in choices:
             raise ExplorerError(
                 f"The option {name} of {self.name} cannot be {chosen!r}. "

@@ -86,10 +86,7 @@ def cut(files: Files, size: int) -> Files:
 
 
 def _byte_level(add_prefix_space: bool, named: str = "gpt2") -> Any:
-    pattern = patterns.BY_NAME.get(named, named)
-    if named.isalnum() and named not in patterns.BY_NAME:
-        known = ", ".join(patterns.BY_NAME)
-        raise ExplorerError(f"No pattern is named {named}. Give an expression, or one of: {known}.")
+    pattern = patterns.expression(named)
     if add_prefix_space and pattern != patterns.GPT2:
         raise ExplorerError(
             "With another pattern, add_prefix_space would put a space before every part. "

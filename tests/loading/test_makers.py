@@ -9,6 +9,8 @@ import pytest
 import tiktoken
 
 import explorer
+from explorer import ExplorerError
+from explorer.assets import ASSETS
 from explorer.backends.common import patterns
 from explorer.errors import OptionError
 from explorer.loading.files import File
@@ -127,3 +129,14 @@ def test_a_repo_with_its_own_code_never_gets_a_default_pattern(code, tmp_path):
     text = "[BOS]ab 中文<think>"
     assert kimi.encode(text) == kimi.trace(text).ids == own.encode(text, allowed_special="all")
     assert 256 not in kimi.encode(text) and (kimi.bos_id, kimi.n_words) == (258, 258 + 256)
+
+
+def test_a_word_is_a_patterns_name_and_never_an_expression():
+    file = ASSETS / "tokenizers/demo-tiktoken/tokenizer.tiktoken"
+    for name in "cl100k", "CL100K_base", "Llama 3", "gpt-2":
+        tokenizer = explorer.load(file, pattern=name)
+        assert tokenizer.decode(tokenizer.encode("Room 123456")) == "Room 123456"
+    assert explorer.load(file, pattern="cl100k").pattern == patterns.CL100K
+    for name in "o20k", "my pattern", "":
+        with pytest.raises(ExplorerError, match=r"No pattern is named .* one of: gpt2"):
+            explorer.load(file, pattern=name)

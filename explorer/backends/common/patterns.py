@@ -1,7 +1,10 @@
 """The patterns that byte-level tokenizers split text with, before merging."""
 
+import re
 from functools import lru_cache
 from typing import Any
+
+from explorer.errors import OptionError
 
 GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 R50K = r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
@@ -46,7 +49,21 @@ BY_NAME = {
     "tekken": TEKKEN,
     "kimi": KIMI,
 }
-"""An option that takes a pattern takes these names too."""
+"""Those that cut differently enough to be told apart by a vocabulary."""
+_OTHER_NAMES = {"r50k": R50K, "cl100k": CL100K, "llama3": LINGUA, "llama4": O200K}
+
+
+def expression(given: str) -> str:
+    """What an option means. As an expression, a mere word would drop all other text."""
+    if not re.fullmatch(r"[\w -]*", given):
+        return given
+    known = BY_NAME | _OTHER_NAMES
+    if pattern := known.get(re.sub(r"_base$|[ _-]", "", given.lower())):
+        return pattern
+    raise OptionError(
+        f"No pattern is named {given!r:.60}. Give an expression, or one of: {', '.join(known)}.",
+        "pattern",
+    )
 
 
 @lru_cache(32)

@@ -39,7 +39,9 @@ def build(options: Options, files: Mapping[str, File]) -> Tokenizer:
             parts[key] = Processor(file.data)
     aliases = {code: key for code, key in REGIONAL.items() if key in files and code not in files}
     stated = options.config.get("lang")
-    lang = options.take("lang", languages[0], stated=stated, choices=languages, aliases=aliases)
+    lang = options.take(
+        "lang", languages[0], stated=stated, choices=languages, meaning=lambda c: aliases.get(c, c)
+    )
     added = added_names(options.config)
     if not (special := parts.get(markers.SPECIAL_PART)):
         return AggregateTokenizer(options.origin(), parts, lang, added)

@@ -62,7 +62,7 @@ def read(options: Options, vocab_file: File, merges_file: File) -> Tokenizer:
         library = presets.byte_level_bpe(
             vocab,
             merges,
-            pattern=options.take("pattern", patterns.GPT2, aliases=patterns.BY_NAME),
+            pattern=options.take("pattern", patterns.GPT2, meaning=patterns.expression),
             add_prefix_space=options.take("add_prefix_space", False, stated=stated_space),
             nfc=options.take("nfc", False),
         )

@@ -43,7 +43,7 @@ def read(options: Options, file: File) -> Tokenizer:
             "pattern",
         )
     assumed = infer_pattern(ranks, file.name) if is_open else patterns.LINGUA
-    pattern = options.take("pattern", assumed, stated=stated, aliases=patterns.BY_NAME)
+    pattern = options.take("pattern", assumed, stated=stated, meaning=patterns.expression)
     as_made = (
         maker if maker and pattern == maker.pattern and "pattern" not in options.config else None
     )
