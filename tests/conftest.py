@@ -5,6 +5,7 @@ Without them they skip. With EXPLORER_REQUIRE_ALL set, any skip is a failure.
 
 import os
 import shutil
+import sys
 from functools import cache
 from importlib.util import find_spec
 
@@ -23,6 +24,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+MAIN = sys.modules["__main__"]
 
 
 @cache
@@ -51,6 +53,12 @@ NEEDS = {
     "llama_cpp": lambda: NEEDS["makers"]() or off_path("llama-tokenize"),
     "latex": lambda: off_path("pdflatex"),
 }
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a spawned process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", MAIN)
 
 
 def pytest_configure(config):

@@ -133,7 +133,9 @@ class HuggingFaceTokenizer(Tokenizer):
         if stages.find(self._normalizers, "Precompiled"):
             splitters = self._splitters(placed, text, parse_special)
             placed = spans.unshift(placed, text, splitters, self._removes)
-            placed = spans.off_removed(placed, text, self._removes, normalizer.normalize_str)
+            placed = spans.without_removed(
+                placed, text, splitters, self._removes, normalizer.normalize_str
+            )
         placed = spans.in_order(placed)
         if self._marks.space or self._marks.byte_level:
             ids, index = np.unique(ints(placed.ids), return_inverse=True)

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from explorer.core.placement import Placement
-from explorer.support.text import WHITESPACE, Mask, code_points, whitespace_mask
+from explorer.support.text import WHITESPACE, Mask, code_points, covered, whitespace_mask
 
 Normalize = Callable[[str], str]
 
@@ -21,10 +21,9 @@ def unshift(
     """Undo the shift after characters that a `Precompiled` normaliser removed.
 
     It loses count of those that open a stretch, which is the text or what follows one of the
-    `splitters` (indices of matched added tokens). They join the stretch's first token, and are lost.
+    `splitters` (indices of matched added tokens). They join the stretch's first token.
     """
     starts, ends = placed.starts.copy(), placed.ends.copy()
-    discarded = [placed.discarded]
     edges = [-1, *splitters, len(starts)]
     for before, after in itertools.pairwise(edges):
         opening = int(ends[before]) if before >= 0 else 0
@@ -33,27 +32,35 @@ def unshift(
         while first < closing and removes(text[first]):
             first += 1
         if first > opening and after > before + 1:
-            discarded.append(np.arange(opening, first))
             inner = slice(before + 1, after)
             moved = starts[inner] + (first - opening)
             starts[inner] = np.where(moved == first, opening, np.minimum(moved, closing))
             ends[inner] = np.minimum(ends[inner] + (first - opening), closing)
-    return Placement(placed.ids, starts, ends, np.unique(np.concatenate(discarded)))
+    return placed._replace(starts=starts, ends=ends)
 
 
-def off_removed(
-    placed: Placement, text: str, removes: Callable[[str], bool], normalize: Normalize
+def without_removed(
+    placed: Placement,
+    text: str,
+    splitters: list[int],
+    removes: Callable[[str], bool],
+    normalize: Normalize,
 ) -> Placement:
-    """Undo `Precompiled` placing the end of an expansion, as of ½, on a removed character after it."""
+    """What `Precompiled` removes is lost, even inside a token's span.
+
+    It also places the end of an expansion, as of ½, on a removed character after it.
+    """
     removed = [c for c in set(text) if not c.isprintable() and removes(c)]
     if not removed:
         return placed
-    places = np.flatnonzero(np.isin(code_points(text), list(map(ord, removed))))
+    in_names = covered(len(text), placed.starts[splitters], placed.ends[splitters])
+    places = np.flatnonzero(np.isin(code_points(text), list(map(ord, removed))) & ~in_names)
     expands = cache(lambda character: len(normalize(f"a{character}a")) > len(normalize("aaa")))
     taken = [place for place in places.tolist() if place and expands(text[place - 1])]
     return placed._replace(
         starts=placed.starts - np.isin(placed.starts, taken),
         ends=placed.ends - np.isin(placed.ends - 1, taken),
+        discarded=np.union1d(placed.discarded, places),
     )
 
 

@@ -13,6 +13,7 @@ class LongestFirst:
     def __init__(self, tokens: Sequence[AddedToken]) -> None:
         self._tokens = {token.piece: token for token in tokens}
         self._names = frozenset(self._tokens)
+        self._strips = any(token.rstrip for token in tokens)
         self._order = sorted(self._tokens, key=lambda name: -len(name.encode()))
 
     def runs(self, text: str) -> list[Run]:
@@ -25,7 +26,7 @@ class LongestFirst:
             runs.append(Run(start, token.piece, token.id))
             done = start + len(token.piece)
             if token.rstrip:
-                done = _SPACES.match(text, done).end()  # type: ignore[union-attr]
+                done = _after_spaces(text, done, len(text))
         return [*runs, Run(done, text[done:], None)] if done < len(text) else runs
 
     def _found(self, text: str) -> list[tuple[int, AddedToken]]:
@@ -34,15 +35,20 @@ class LongestFirst:
         search, place = any_of(self._names).search if self._names else None, 0
         while search and (match := search(text, place)):
             start, end = match.span()
-            inner = match
-            while (inner := search(text, inner.start() + 1)) and inner.start() < end:  # type: ignore[assignment]
+            inner, reach = match, self._reach(text, end)
+            while (inner := search(text, inner.start() + 1)) and inner.start() < reach:  # type: ignore[assignment]
                 end = max(end, inner.end())
+                reach = self._reach(text, max(reach, end))
             if end == match.end():
                 found.append((start, self._tokens[match[0]]))
             else:
                 found += self._settled(text, start, end)
             place = inner.start() if inner else len(text)
         return found
+
+    def _reach(self, text: str, end: int) -> int:
+        """A name that swallows whitespace competes with names that are whitespace."""
+        return _after_spaces(text, end, len(text)) if self._strips else end
 
     def _settled(self, text: str, start: int, end: int) -> list[tuple[int, AddedToken]]:
         free, found = [(start, end)], []
@@ -54,6 +60,12 @@ class LongestFirst:
                     found.append((at, self._tokens[name]))
                     left.append((first, at))
                     first = at + len(name)
+                    if self._tokens[name].rstrip:
+                        first = _after_spaces(text, first, last)
                 left.append((first, last))
             free = [(first, last) for first, last in left if first < last]
         return sorted(found, key=lambda item: item[0])
+
+
+def _after_spaces(text: str, start: int, end: int) -> int:
+    return _SPACES.match(text, start, end).end()  # type: ignore[union-attr]
