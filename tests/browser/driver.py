@@ -90,7 +90,7 @@ class Reruns:
     """Knows from a page's messages whether it has asked for a run that has yet to end."""
 
     def __init__(self, page):
-        self.asked = self.running = False
+        self.asked = self.running = self.polling = self._has_timer = False
         page.on("websocket", self._listen)
 
     def _listen(self, socket):
@@ -106,19 +106,27 @@ class Reruns:
     def _received(self, frame):
         message = ForwardMsg.FromString(frame)
         if message.HasField("new_session"):
-            self.asked, self.running = False, True
+            self.asked, self.running, self._has_timer = False, True, False
+        elif message.HasField("auto_rerun"):
+            self._has_timer |= message.auto_rerun.interval < 60
         elif message.HasField("script_finished"):
             self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:  # The whole page.
+                self.polling = self._has_timer
 
 
-def settle(page):
-    """Wait until every run that was asked for is drawn, and no tokenizer is loading."""
+def settle(page, *, background=False):
+    """Wait until every run that was asked for is drawn, and no tokenizer is loading.
+
+    With `background`, also until the page has no work left that it would rerun for.
+    """
     page.locator('[class*="st-key-page-share-"]').first.wait_for()
     deadline, calm = time.monotonic() + TIMEOUT_MS / 1000, 0
     while calm < 2:  # What is drawn in one frame may ask for a run in the next.
         assert time.monotonic() < deadline, "The page never came to rest."
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        calm = 0 if page.reruns.asked or page.reruns.running else calm + 1
+        runs = page.reruns
+        calm = 0 if runs.asked or runs.running or (background and runs.polling) else calm + 1
     page.locator(".te-choice", has_text="Loading…").first.wait_for(state="detached")
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
 

@@ -98,12 +98,10 @@ def test_a_clone_with_only_its_requirements_serves_every_page_and_export(visit, 
     with running(command, f"{url}/_stcore/health", env, clone):
         for name in PAGES:
             page = visit(name.replace("compare", ""), ("demo-byte-bpe", "demo-canary"), at=url)
-            page.get_by_role("tab").first.wait_for()
+            settle(page, background=True)
             for number, tab in enumerate(page.get_by_role("tab").all()):
                 tab.click()
-                settle(page)
-                page.get_by_test_id("stProgress").first.wait_for(state="detached")
-                settle(page)
+                settle(page, background=True)
                 within = page.get_by_role("tabpanel") if number else page.get_by_test_id("stMain")
                 kinds |= save_all(page, within)
             if name == "corpus":

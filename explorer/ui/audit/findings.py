@@ -66,7 +66,8 @@ def _choose(audits: Sequence[Audit]) -> int:
     names = [audit.name for audit in audits]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         index = choose_tokenizer("Findings for", _OF, names, errors.index(max(errors)))
-        if not audits[index].pending:
+        # Streamlit drops a file that is being fetched if the page reruns meanwhile.
+        if not any(audit.pending for audit in audits):
             downloads(audits[index].to_frame, file_name("audit", names[index]), "audit.file")
     return index
 
