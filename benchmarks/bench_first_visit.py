@@ -15,7 +15,7 @@ def visit_seconds(browser: Any, url: str) -> float:
     page.goto(url)
     page.locator(".tv-tokens .t").first.wait_for()
     taken = time.perf_counter() - start
-    page.locator("[data-testid=stVegaLiteChart], table").first.wait_for()
+    page.get_by_test_id("stDataFrame").first.wait_for()  # The server is at rest again.
     page.close()
     return taken
 
