@@ -294,7 +294,7 @@ def test_a_pattern_lets_a_new_vocabulary_keep_vowel_signs():
     hindi = sample()["Hindi"]
     usual, own = (explorer.train(hindi, vocab_size=600, **o) for o in ({}, {"pattern": "o200k"}))
     assert count(own, hindi) < 0.8 * count(usual, hindi)
-    with pytest.raises(ExplorerError, match="No pattern is named o20k"):
+    with pytest.raises(ExplorerError, match="No pattern is named 'o20k'"):
         explorer.train(hindi, pattern="o20k")
 
 
