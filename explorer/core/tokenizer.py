@@ -133,6 +133,11 @@ class Tokenizer(Drawable, ABC):
                 warnings.append(f"Read as text, these are still special: {' '.join(kept)}")
         return assemble(self.vocabulary, frame, texts, bodies, max_length, tuple(warnings))
 
+    def normalize(self, text: str) -> str:
+        """The text as the tokenizer's normaliser leaves it."""
+        with self._encoding():
+            return self._normalized(clean(text))
+
     def spell_out(self, text: str) -> list[int]:
         """The text's ids when no added token is matched, special or not."""
         with self._encoding():
@@ -416,6 +421,9 @@ class Tokenizer(Drawable, ABC):
 
     def _count_words(self, texts: list[str]) -> dict[str, int]:
         raise ExplorerError(f"The pre-tokens of {self.name} cannot be counted. Choose another.")
+
+    def _normalized(self, text: str) -> str:
+        return self._trace(text, parse_special=False).normalized
 
     def _spell_out(self, text: str) -> list[int]:
         return self._encode(text, parse_special=False)

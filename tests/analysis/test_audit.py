@@ -161,6 +161,7 @@ def test_xlm_r():
     )
     assert found["NFC and NFD"].severity == found["indentation"].severity == "warning"
     assert found["removed characters"].example == "a\x01a"
+    assert "dropped bytes" not in found
     assert found["unreachable tokens"].count < 20
 
 

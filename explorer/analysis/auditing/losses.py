@@ -15,7 +15,7 @@ _AROUND = "a {}a"
 def dropped(tokenizer: Tokenizer) -> Iterator[Observed]:
     """What the model skips, having neither a token for it nor an unknown token."""
     cuts = {c: tokenizer.tokenize(_AROUND.format(c)) for c in probes.every_byte()}
-    lost = {character: cut for character, cut in cuts.items() if 2 in cut.discarded}
+    lost = {character: cut for character, cut in cuts.items() if _model_skips(tokenizer, cut, 2)}
     if not lost:
         return
     missing = {
@@ -37,6 +37,11 @@ def dropped(tokenizer: Tokenizer) -> Iterator[Observed]:
     )
 
 
+def _model_skips(tokenizer: Tokenizer, cut: Tokenization, at: int) -> bool:
+    without = cut.text[:at] + cut.text[at + 1 :]
+    return at in cut.discarded and tokenizer.normalize(cut.text) != tokenizer.normalize(without)
+
+
 def _missing_bytes(tokenizer: Tokenizer, character: str, cut: Tokenization) -> bytes:
     """Those of the character's bytes that no token holds, if the model works on bytes."""
     if not tokenizer.byte_level:
@@ -52,7 +57,7 @@ def removed(tokenizer: Tokenizer) -> Iterator[Observed]:
     gone = [
         character
         for character, ids in zip(characters, encoded, strict=True)
-        if ids == without and 1 not in tokenizer.tokenize(f"a{character}a").discarded
+        if ids == without and not _model_skips(tokenizer, tokenizer.tokenize(f"a{character}a"), 1)
     ]
     if gone:
         yield Observed(

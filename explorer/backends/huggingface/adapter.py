@@ -100,6 +100,10 @@ class HuggingFaceTokenizer(Tokenizer):
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [found.ids for found in self._in_mode(parse_special).encode_batch_fast(texts)]
 
+    def _normalized(self, text: str) -> str:
+        normalizer = self._library.normalizer
+        return normalizer.normalize_str(text) if normalizer else text
+
     def _spell_out(self, text: str) -> list[int]:
         bare = tokenizers.Tokenizer(self._library.model)
         bare.normalizer, bare.pre_tokenizer = self._library.normalizer, self._library.pre_tokenizer
@@ -123,10 +127,7 @@ class HuggingFaceTokenizer(Tokenizer):
 
     def _keeps_as_is(self, text: str) -> bool:
         """Whether the tokens' bytes are likely to join to the text, which spares the offsets."""
-        normalizer = self._library.normalizer
-        return not self._marks.adds_space and (
-            not normalizer or normalizer.normalize_str(text) == text
-        )
+        return not self._marks.adds_space and self._normalized(text) == text
 
     def _mended(self, placed: Placement, text: str, parse_special: bool) -> Placement:
         normalizer = self._library.normalizer
@@ -164,8 +165,7 @@ class HuggingFaceTokenizer(Tokenizer):
         }
 
     def _removes(self, character: str) -> bool:
-        normalize = self._library.normalizer.normalize_str
-        return normalize(f"a{character}a") == normalize("aa")
+        return self._normalized(f"a{character}a") == self._normalized("aa")
 
     @cached_property
     def _can_drop(self) -> bool:
