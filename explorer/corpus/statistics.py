@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import Rows
 from explorer.corpus.tallying.summaries import Counts
+from explorer.support.rows import Rows
 from explorer.support.text import Ints
 
 RESAMPLES = 1000

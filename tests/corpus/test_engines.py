@@ -10,9 +10,10 @@ import explorer
 from explorer.backends import bulk
 from explorer.backends.bulk import BulkEncoder
 from explorer.backends.bulk import words as word_engine
-from explorer.backends.bulk.arrays import Encoded, Rows, Texts
+from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.corpus.tallying import scanning
 from explorer.loading.files import File
+from explorer.support.rows import Rows
 from explorer.support.text import byte_offsets
 from tests import makers
 from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of

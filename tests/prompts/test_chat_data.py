@@ -13,11 +13,11 @@ import explorer
 from explorer import ExplorerError, encode_chat, limits, measure_chats
 from explorer.assets import ASSETS
 from explorer.backends.bulk import BulkEncoder, placed
-from explorer.backends.bulk.arrays import Rows
 from explorer.cli import main
 from explorer.corpus import Upload
 from explorer.prompts.chat import overhead
 from explorer.prompts.chat_data import measuring, rows, tallying
+from explorer.support.rows import Rows
 from tests.families import LOCAL, family
 from tests.prompts.chats import (
     CHATML,

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values, passages
+from explorer.backends.bulk.arrays import Encoded, Texts, passages
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.backends.bulk.recipes import Recipe
 from explorer.backends.common.added_tokens import any_of
+from explorer.support.rows import Rows, no_values
 from explorer.support.text import Ints
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.

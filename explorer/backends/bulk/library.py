@@ -6,17 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import (
-    Encoded,
-    Rows,
-    Texts,
-    bounds_of,
-    lengths_of,
-    no_values,
-    passages,
-)
+from explorer.backends.bulk.arrays import Encoded, Texts, passages
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
+from explorer.support.rows import Rows, bounds_of, lengths_of, no_values
 from explorer.support.text import WHITESPACE, Ints, byte_offsets, code_points
 
 _JOINED_BYTES = 100_000

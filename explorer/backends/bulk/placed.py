@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.backends.bulk import HARD_TEXTS, BulkEncoder, EngineFailed
-from explorer.backends.bulk.arrays import Rows, Texts, bounds_of, lengths_of
+from explorer.backends.bulk.arrays import Texts
 from explorer.backends.common.added_tokens import split_at_names
 from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
+from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import Ints, Mask, covering_characters
 
 _LEAST_FAST_CHARACTERS = 300_000  # Below this, a fast engine takes longer to start than it saves.

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from explorer.backends.bulk.arrays import Encoded, Rows, Texts, no_values
+from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.core.tokenizer import Tokenizer
+from explorer.support.rows import Rows, no_values
 from explorer.support.text import Ints, Mask, code_points
 
 Cut = Literal["before punctuation", "before whitespace", "before a space", "around a space"]

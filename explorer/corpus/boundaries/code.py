@@ -16,13 +16,13 @@ from pygments import lexers
 from pygments.token import Name
 from pygments.util import ClassNotFound
 
-from explorer.backends.bulk.arrays import bounds_of
 from explorer.corpus.boundaries.cuts import Joined
 from explorer.corpus.boundaries.tallies import CutTally, Marked, Marks, count_between, worst_spans
 from explorer.corpus.reading.files import CorpusFile
 from explorer.corpus.reading.sources import ALL, Corpus, Source, group_of, open_corpus
 from explorer.corpus.tallying.text import by_bucket
 from explorer.errors import ExplorerError
+from explorer.support.rows import bounds_of
 from explorer.support.text import Ints, code_points, ints, whitespace_mask
 from explorer.support.wording import listed
 

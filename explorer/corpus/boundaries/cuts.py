@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.backends.bulk.arrays import Rows, bounds_of, lengths_of
 from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
+from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import Ints, Mask
 
 _SPACE = ord(" ")

@@ -7,10 +7,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from explorer.backends.bulk.arrays import Rows, lengths_of
 from explorer.corpus.boundaries.cuts import Joined
 from explorer.corpus.boundaries.tallies import CutTally, Marked, Marks, count_between, worst_spans
 from explorer.corpus.tallying.text import by_bucket
+from explorer.support.rows import Rows, lengths_of
 from explorer.support.text import Ints, ints
 
 Word = tuple[str, tuple[int, ...]]

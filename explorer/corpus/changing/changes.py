@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import bounds_of, lengths_of
 from explorer.corpus.tallying.summaries import scrambled
 from explorer.errors import ExplorerError
+from explorer.support.rows import bounds_of, lengths_of
 from explorer.support.text import code_points
 
 LETTERS_A_TYPO = 50

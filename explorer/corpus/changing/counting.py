@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.backends.bulk import BulkEncoder, EngineFailed
-from explorer.backends.bulk.arrays import Encoded, Texts, lengths_of
+from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.changing.changes import CHANGES, LETTERS_A_TYPO, check_changes
 from explorer.corpus.changing.result import ORIGINAL, Robustness, Sums
@@ -27,6 +27,7 @@ from explorer.corpus.tallying.text import by_bucket
 from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
 from explorer.support.progress import Progress, reporting
+from explorer.support.rows import lengths_of
 from explorer.support.text import Ints
 
 _BATCH_CHARACTERS = 500_000

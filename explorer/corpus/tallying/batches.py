@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer import limits
-from explorer.backends.bulk.arrays import Texts, bounds_of
+from explorer.backends.bulk.arrays import Texts
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.sources import Corpus, Source, group_of
+from explorer.support.rows import bounds_of
 from explorer.support.text import Ints, Mask, ints
 
 BATCH_CHARACTERS = 2 * limits.MB  # Larger batches leave more freed memory unreturned.

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import Rows, bounds_of
+from explorer.support.rows import Rows, bounds_of
 from explorer.support.text import Ints
 
 EVIDENCE = 20

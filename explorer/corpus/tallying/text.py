@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import Texts, lengths_of
+from explorer.backends.bulk.arrays import Texts
 from explorer.corpus.tallying.batches import Batch
 from explorer.corpus.tallying.summaries import Adds, Sample, scrambled
+from explorer.support.rows import lengths_of
 from explorer.support.text import WHITESPACE, Ints
 
 BUCKETS = 1024

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.backends.bulk.arrays import Encoded, Rows, bounds_of
+from explorer.backends.bulk.arrays import Encoded
 from explorer.corpus.tallying.batches import Batch
 from explorer.corpus.tallying.sampled import SampledTally
 from explorer.corpus.tallying.summaries import (
@@ -20,6 +20,7 @@ from explorer.corpus.tallying.summaries import (
     scrambled,
 )
 from explorer.corpus.tallying.text import by_bucket
+from explorer.support.rows import Rows, bounds_of
 from explorer.support.text import Ints
 
 PAIRS = 500_000

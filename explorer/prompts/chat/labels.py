@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.backends.bulk.arrays import bounds_of, lengths_of
 from explorer.backends.bulk.placed import Placed
 from explorer.core.tokenizer import Tokenizer
 from explorer.prompts.chat.faults import Fault
 from explorer.prompts.chat.layout import Layout
 from explorer.prompts.chat.messages import Chat
+from explorer.support.rows import bounds_of, lengths_of
 from explorer.support.text import Ints, Mask
 from explorer.support.wording import listed
 
