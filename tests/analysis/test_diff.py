@@ -292,3 +292,9 @@ def test_the_command_can_judge_on_piped_texts_alone(tmp_path):
     assert (unshown.exit_code, judged.exit_code, run("--only-texts").exit_code) == (1, 0, 2)
     assert "xyzzy" in unshown.stdout and "none of the" in unshown.stderr
     assert "all 1 texts tried (your texts: 1)" in judged.stdout
+
+
+@pytest.mark.gguf
+def test_the_space_that_phi_3s_tokens_take_up_is_blamed_on_them():
+    pair = [Path(os.environ["GGUF_DIR"], f"ggml-vocab-{n}.gguf") for n in ("phi-3", "llama-spm")]
+    assert explorer.diff(*pair, ["</s> "], only_texts=True).stages == {"added tokens": 1}

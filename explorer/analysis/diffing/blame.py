@@ -23,8 +23,7 @@ def stage_at_fault(pair: Pair, text: str) -> Stage:
     one, other = a.tokenizer.trace(text), b.tokenizer.trace(text)
     if _added(a, one).difference(b_entries) or _added(b, other).difference(a_entries):
         return "added tokens"
-    matched = [[w.text for w in trace.words if w.method == "added"] for trace in (one, other)]
-    if all(matched) and matched[0] != matched[1]:  # One also takes the spaces beside the name.
+    if _spaces_taken(a, one) != _spaces_taken(b, other):
         return "added tokens"
     if _models_are_handed_other_words(pair, one, other):
         return "normalizer" if _normalize_differently(pair, one, other) else "pre-tokenizer"
@@ -60,6 +59,15 @@ def _added(version: Version, trace: Trace) -> set[Hashable]:
     """The added tokens that were matched, by id, since SentencePiece's model matches its own."""
     names = {token.id: token.piece for token in version.tokenizer.added_tokens}
     return {version.identity_of[i] for i in trace.real_ids if i in names and names[i] in trace.text}
+
+
+def _spaces_taken(version: Version, trace: Trace) -> set[str]:
+    """The added tokens that were matched, each with a space beside it that it takes up."""
+    ids, spaces = set(trace.real_ids), set(filter(str.isspace, trace.text))
+    matched = [token for token in version.tokenizer.added_tokens if token.id in ids]
+    beside = [space + token.piece for token in matched if token.lstrip for space in spaces]
+    beside += [token.piece + space for token in matched if token.rstrip for space in spaces]
+    return {each for each in beside if each in trace.text}
 
 
 def _split_matters(version: Version, trace: Trace, other: Version) -> bool:
