@@ -87,7 +87,8 @@ def _vocabularies(where: str, names: Iterable[str], everything: bool) -> list[st
         kind = _named_kind(name)
         (large.setdefault(kind, []) if kind and kind.extract else small).append(name)
     preferred = [name for name in small if name.lower() == tokenizer_json.NAME]
-    if small:
+    # Beside a GGUF file, a name that only sounds like a vocabulary's is that of a note or a checksum.
+    if any(map(_named_kind, small)) or not large:
         return preferred if preferred and not everything else small
     distinct = [name for kind, found in large.items() for name in kind.distinct(found)]
     if len(distinct) > 1:

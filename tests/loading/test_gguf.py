@@ -96,3 +96,8 @@ REFUSED = {
 def test_refusals_name_their_cause(message):
     with pytest.raises(ExplorerError, match=message):
         explorer.load([gathering.from_stream("m.gguf", io.BytesIO(REFUSED[message]))])
+
+
+def test_a_note_that_sounds_like_a_vocabulary_does_not_hide_the_model(model):
+    model.with_name("tokenizer-notes.txt").write_text("fixed\nreuploaded\n")
+    assert explorer.load(model.parent).encode(TEXT) == DEMO.encode(TEXT)
