@@ -44,6 +44,12 @@ _TABLES = {"totals": "to_frame", "findings": "findings_frame", "conversations": 
 @click.option(
     "--show", metavar="[FILE:]LINE", help="Write that row's tokens, with the mask and the cut."
 )
+@click.option(
+    "--field",
+    metavar="NAME",
+    multiple=True,
+    help="The field with the messages. Or repeat it: those of the question, then the answer's.",
+)
 @click.option("--read-as", type=click.Choice(FORMATS), help="The format of the input.")
 @click.option("--quotes/--no-quotes", default=None, help='Whether " encloses a CSV or TSV cell.')
 @click.option(
@@ -93,15 +99,13 @@ def chats(
 
 
 def _template(value: str | None) -> str | None:
-    from explorer.prompts.chat_templates import EXAMPLES
-
     if value is None or "{" in value:
         return value
     if (path := Path(value)).is_file():
         return from_utf8(path.read_bytes(), value).replace("\r\n", "\n")
     if path.suffix:
         raise ExplorerError(f"There is no file {value}. Check the path of the chat template.")
-    return next((text for name, text in EXAMPLES.items() if name.lower() == value.lower()), value)
+    return value
 
 
 def _write_summary(report: ChatReport) -> None:

@@ -26,13 +26,16 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--field",
             metavar="NAME",
-            default="text",
+            multiple=True,
+            default=["text"],
             show_default=True,
-            help="The column of a table, or a path such as 'turns[].text'.",
+            help="The column of a table, or a path such as 'turns[].text'. Repeat for a group each.",
         ),
         click.option(
             "--group-by",
             metavar="NAME",
+            multiple=True,
+            callback=_one_grouping,
             help="'file', 'all' or a column.  [default: file for files that run line for line, else all]",
         ),
         click.option(
@@ -49,6 +52,13 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _one_grouping(context: click.Context, option: Any, names: Sequence[str]) -> str | None:
+    """Click would keep the last and say nothing."""
+    if len(names) > 1:
+        raise click.UsageError("Give --group-by once: it takes one column.")
+    return names[0] if names else None
 
 
 def corpus_from(paths: Sequence[str], **reading: Any) -> Corpus:

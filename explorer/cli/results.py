@@ -98,6 +98,8 @@ def result_options(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> None:
         if chart and chart.suffix.lower() not in _CHART_SUFFIXES:
             raise click.UsageError(f"The chart's name must end in {', '.join(_CHART_SUFFIXES)}.")
+        if chart and not chart.parent.is_dir():  # Before the work, which may take hours.
+            raise click.UsageError(f"There is no folder {chart.parent} for the chart.")
         names = ",".join(measures).replace(",", " ").split()
         command(wanted=Wanted(style, names, layout, chart), **rest)
 

@@ -6,6 +6,7 @@ from inspect import signature
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.loading.config import token_name
+from explorer.support.wording import joined
 
 EXAMPLES = {
     "Plain": (
@@ -40,7 +41,7 @@ def own_templates(tokenizer: Tokenizer) -> dict[str, str]:
 
 
 def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -> str:
-    """`wanted` is the name of one of the tokenizer's own, or a template."""
+    """`wanted` is a template, or the name of one of the tokenizer's own or of the `EXAMPLES`."""
     own = own_templates(tokenizer)
     if wanted is None:
         wanted = "tool_use" if has_tools and "tool_use" in own else "default"
@@ -50,11 +51,13 @@ def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -
         return wanted
     if wanted in own:
         return own[wanted]
-    if not own:
-        raise ExplorerError(f"{tokenizer.name} has no chat template. Give one, written in Jinja.")
+    for name, template in EXAMPLES.items():
+        if name.lower() == wanted.lower():
+            return template
+    called = f" called {wanted[:40]!r}" if own or wanted != "default" else ""
     raise ExplorerError(
-        f"{tokenizer.name} has no chat template called {wanted[:40]!r}. "
-        f"Name one of {', '.join(own)}, or give one written in Jinja."
+        f"{tokenizer.name} has no chat template{called}. "
+        f"Give one written in Jinja, or name {joined([*own, *EXAMPLES], 'or')}."
     )
 
 

@@ -85,3 +85,15 @@ def test_an_error_is_one_line(arguments, message):
     result = run(*arguments, input=b"\xff")
     assert result.exit_code == 2 and result.stdout == ""
     assert message in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_no_repeated_reading_option_is_dropped():
+    command, table = ["measure", "-t", "bytes", "--read-as", "csv"], "en,de\nold,alte\n"
+    result = run(*command, "--field", "en", "--field", "de", "--format", "json", input=table)
+    assert {row["group"]: row["tokens"] for row in json.loads(result.stdout)} == {"en": 3, "de": 4}
+    assert "once" in run(*command, "--group-by", "en", "--group-by", "de", input=table).stderr
+
+
+def test_a_chart_without_a_folder_is_refused_before_the_work(tmp_path):
+    result = run("measure", "-t", "bytes", "--chart", tmp_path / "none/a.pdf", input="Hi")
+    assert "There is no folder" in result.stderr and not result.stdout

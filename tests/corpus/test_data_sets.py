@@ -366,3 +366,22 @@ def test_a_file_sorted_by_language_is_held_out_evenly(lines):
     held = "".join(held["all"])
     assert [held.count(word) / lines for word in words] == pytest.approx([0.1] * 3, abs=0.03)
     assert sorted(("".join(kept) + held).splitlines()) == sorted(text.splitlines())
+
+
+def test_translations_side_by_side_are_a_group_a_field():
+    pairs = [{"en": "a" * n, "de": "b" * 2 * n} for n in range(1, 13)]
+    pairs[0]["en"] = pairs[1]["de"] = ""
+    table = Upload("pairs.csv", pd.DataFrame(pairs).to_csv(index=False).encode())
+    frame = explorer.measure(table, "bytes", field=["en", "de"]).to_frame()
+    assert frame[["group", "tokens", "premium"]].to_numpy().tolist() == [
+        ["en", 77, 1],
+        ["de", 152, 2],
+    ]
+    nested = [{"translation": {"en": "old", "de": "alt"}}]
+    fields = ["translation.en", "translation.de"]
+    assert dict(open_corpus(nested, field=fields).grouped()) == {fields[0]: "old", fields[1]: "alt"}
+    pooled = open_corpus(nested, field=fields, group_by="all")
+    assert list(pooled.grouped()) == [("all", "old"), ("all", "alt")]
+    for once_or_plain in iter(nested), Upload("a.txt", b"old"):
+        with pytest.raises(ExplorerError, match="Several fields need a table"):
+            open_corpus(once_or_plain, field=fields)

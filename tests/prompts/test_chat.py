@@ -299,3 +299,11 @@ def test_no_token_is_invented(tmp_path, kind):
     assert encode_chat(folder / "tokenizer.json", talk(""), **options).text.endswith(
         "|<|endoftext|>"
     )
+
+
+def test_the_example_templates_go_by_name():
+    messages = [{"role": "user", "content": "Hi"}]
+    prompt = encode_chat("bytes", messages, chat_template="chatml")
+    assert prompt.text == "<|im_start|>user\nHi<|im_end|>\n"
+    with pytest.raises(ExplorerError, match=r"called 'Alpaca'.*Plain or ChatML"):
+        encode_chat("bytes", messages, chat_template="Alpaca")

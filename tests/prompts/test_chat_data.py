@@ -364,3 +364,35 @@ def test_the_command(tmp_path):
 def test_the_command_refuses(arguments, message):
     outcome = run(EXAMPLE, *arguments)
     assert (outcome.exit_code, message in outcome.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("row", "field"),
+    [
+        ({"prompt": "a\nb", "chosen": talk("a\nb", "c"), "rejected": talk("a\nb", "d")}, "chosen"),
+        ({"prompt": talk("a\nb"), "chosen": [say("assistant", "c")]}, ["prompt", "chosen"]),
+        ({"Question": "a\nb", "Answer": "c"}, ["Question", "answer"]),
+        ({"instruction": "a", "input": "b", "output": "c"}, ["instruction", "input", "output"]),
+        ({"instruction": "a\nb", "input": "", "output": "c"}, ["instruction", "input", "output"]),
+    ],
+)
+def test_fields_of_other_names(row, field):
+    assert measure([row], field=field).chat(1).messages == talk("a\nb", "c")
+    with pytest.raises(ExplorerError, match="name the fields to read"):
+        measure([row])
+    with pytest.raises(ExplorerError, match="There is no field reply"):
+        measure([row], field="reply")
+
+
+def test_arrow_does_not_give_one_call_the_arguments_of_another(tmp_path):
+    chats = [[say("user", "?"), call(arguments)] for arguments in ({"city": "Oslo"}, {"zip": "1"})]
+    pd.DataFrame(records(chats)).to_parquet(path := tmp_path / "calls.parquet")
+    lengths = [len(encode_chat("bytes", each, chat_template=SHAPES["qwen3"])) for each in chats]
+    for corpus in path, pd.read_parquet(path):
+        report = measure(corpus, chat_template=SHAPES["qwen3"])
+        assert report.conversations()["tokens"].tolist() == lengths
+
+
+def test_prose_is_not_told_to_be_read_as_text():
+    with pytest.raises(ExplorerError, match="Records are needed"):
+        measure(Upload("notes.txt", b"The bridge is old."))

@@ -50,10 +50,8 @@ def no_such_field(path: str, keys: Iterable[Any], *, of_text: bool = True) -> Un
     found = _fields(keys, "") if isinstance(keys, Mapping) else ((str(key), "") for key in keys)
     fields = dict(islice(found, 20))
     names = ", ".join(repr(name[:40]) for name in fields) or "none"
-    error = Unreadable(
-        f"there is no field {path!r}; the fields are {names}. "
-        "Give one of them, among the options for reading."
-    )
+    remedy = "Name the one to read as the field." if of_text else "Group by one of them."
+    error = Unreadable(f"there is no field {path!r}; the fields are {names}. {remedy}")
     texts = [name for name, value in fields.items() if of_text and isinstance(value, str)]
     error.fields = sorted(texts, key=lambda name: -len(fields[name]))
     return error

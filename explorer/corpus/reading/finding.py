@@ -47,9 +47,8 @@ class Finder:
             if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a long text.
                 return self.files(CorpusFile(shown, path, path.stat().st_size))
             if not shown or not os.path.isdir(path):  # noqa: PTH112
-                raise ExplorerError(
-                    f"There is no file or folder {shown!r}. Check the path; texts go in a list."
-                )
+                hint = "; texts go in a list" if isinstance(item, str) else ""
+                raise ExplorerError(f"There is no file or folder {shown!r}. Check the path{hint}.")
             return self._data_among(self._walk(path))
 
     def _recognised(self, file: CorpusFile) -> CorpusFile:

@@ -16,6 +16,8 @@ from explorer.errors import explained
 
 _WRAPPERS = {"data", "rows", "records", "examples", "instances", "items"}
 _BLANK = re.compile(r"\s*")
+_RECORDS_OR_TEXT = "Write one record a line, or read the file as text."
+_ONLY_RECORDS = "Records are needed: write one a line, or give a table such as CSV."
 
 
 def json_rows(stream: Stream, reading: Reading, *, whole: bool) -> tuple[NumberedRows, str]:
@@ -29,7 +31,7 @@ def json_rows(stream: Stream, reading: Reading, *, whole: bool) -> tuple[Numbere
                 break
     field = None if whole else reading.field
     if _begins_a_longer_value(filled):
-        values = _values(stream.file.name, chain(head, lines))
+        values = _values(stream.file.name, chain(head, lines), whole)
     elif len(filled) == 1 and _holds_many(value := _parsed(filled[0]), field):
         values = [value]
     else:
@@ -46,14 +48,15 @@ def _begins_a_longer_value(lines: list[str]) -> bool:
     return lines[0][-1] in "[{" or isinstance(_parsed(lines[1]), Unreadable)
 
 
-def _values(name: str, lines: Iterable[tuple[int, str]]) -> list[Any]:
+def _values(name: str, lines: Iterable[tuple[int, str]], whole: bool) -> list[Any]:
     """One value over many lines, as an indent writes it, or several as jq does. It is read whole."""
     held, remedy = io.StringIO(), "Write one record a line, which has no limit."
     for _, line in lines:
         held.write(line + "\n")
         limits.check(held.tell(), limits.DOCUMENT_BYTES, name, "characters or more", remedy)
     text, end, values, decoder = held.getvalue().rstrip(), 0, [], json.JSONDecoder()
-    with explained(f"{name} is not whole JSON", "Mend it, or read the file as text."):
+    remedy = "Mend it." if whole else "Mend it, or read the file as text."
+    with explained(f"{name} is not whole JSON", remedy):
         while end < len(text):
             blank: Any = _BLANK.match(text, end)
             value, end = decoder.raw_decode(text, blank.end())
@@ -64,7 +67,9 @@ def _values(name: str, lines: Iterable[tuple[int, str]]) -> list[Any]:
 def _line_by_line(lines: Iterable[tuple[int, str]], whole: bool) -> NumberedRows:
     for number, line in lines:
         value = _parsed(line) if line.strip() else None
-        if isinstance(value, list):
+        if isinstance(value, Unreadable):
+            yield number, Unreadable(f"{value} {_ONLY_RECORDS if whole else _RECORDS_OR_TEXT}")
+        elif isinstance(value, list):
             yield from ((number, row) for row in _rows_in(value, whole))
         else:
             yield number, value
@@ -75,10 +80,7 @@ def _parsed(line: str) -> Any:
         return json.loads(line)
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "too large or too deeply nested")
-        return Unreadable(
-            f"this is not one whole JSON value ({cause}). "
-            "Write one record a line, or read the file as text."
-        )
+        return Unreadable(f"this is not one whole JSON value ({cause}).")
 
 
 def _holds_many(value: Any, field: str | None) -> bool:

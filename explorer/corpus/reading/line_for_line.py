@@ -47,22 +47,25 @@ def are_languages(names: Iterable[str]) -> bool:
 
 
 def align(
-    names: Sequence[str], files: list[CorpusFile], read: Callable[[CorpusFile], Iterable[Chunk]]
+    names: Sequence[str], files: list[CorpusFile], read: Callable[[int], Iterable[Chunk]]
 ) -> Alignment | None:
-    """How files of as many lines or records pair up. Shards and collections of notes do not."""
+    """How files of as many lines or records pair up. Shards and collections of notes do not.
+
+    `read` takes a place in `files`.
+    """
     named = are_languages(names)
     are_shards = len(set(names)) > 1 and len({re.sub(r"\d+", "", name) for name in names}) == 1
     is_slow = sum(file.size for file in files if file.format != "text") > _QUICKLY_COUNTED_BYTES
     if are_shards or (is_slow and not named) or len(files) > limits.CORPUS_GROUPS:
         return None
     fewest = 1 if named else min(len(files), _CONVINCING_LINES)
-    smallest = min(files, key=lambda file: file.size)
+    smallest, *others = sorted(range(len(files)), key=lambda place: files[place].size)
     try:
         counts = [first := _count(read(smallest), float("inf"))]
-        for file in (file for file in files if file is not smallest):
+        for place in others:
             if first.documents < fewest:
                 return None
-            counts.append(other := _count(read(file), first.total))
+            counts.append(other := _count(read(place), first.total))
             if not _agreeing([first, other]):
                 return None
     except ExplorerError:  # Reading the corpus will report it, if it matters there.

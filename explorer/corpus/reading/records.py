@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from explorer import limits
 from explorer.corpus.reading.fields import Unreadable, is_list, is_missing, no_such_field, values_at
 from explorer.corpus.reading.files import BLOCK_BYTES, too_long
@@ -27,14 +29,27 @@ class Record(NamedTuple):
     problem: str | None = None
 
 
-def whole_records(source: str, rows: Iterable[tuple[int, Any]]) -> Iterator[Record]:
+def whole_records(
+    source: str, rows: Iterable[tuple[int, Any]], *, padded: bool
+) -> Iterator[Record]:
+    """Arrow's rows are `padded`: a record inside one has every key of its column, with None."""
     for number, row in rows:
-        if type(row) is dict or isinstance(row, Mapping):  # The first test is far quicker.
+        if padded and isinstance(row, Mapping):
+            yield Record(source, number, {key: _unpadded(value) for key, value in row.items()})
+        elif type(row) is dict or isinstance(row, Mapping):  # The first test is far quicker.
             yield Record(source, number, row)
         elif isinstance(row, Unreadable):
             yield Record(source, number, {}, str(row))
         elif not is_missing(row):
             yield Record(source, number, {}, f"this is {type(row).__name__}, not a record.")
+
+
+def _unpadded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unpadded(inner) for key, inner in value.items() if inner is not None}
+    if isinstance(value, np.ndarray):  # A data frame holds its lists as arrays.
+        value = value.tolist()
+    return list(map(_unpadded, value)) if isinstance(value, list) else value
 
 
 class _Gaps:

@@ -1,7 +1,7 @@
 """From anything that `measure` and `train` take to a stream of documents."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -31,6 +31,8 @@ class Source:
 
     content: CorpusFile | Iterable[Any]
     group: str = ALL
+    field: str | None = None
+    """Its own, where the corpus has several."""
 
     @property
     def name(self) -> str:
@@ -44,6 +46,7 @@ class Source:
 
     def chunks(self, reading: Reading) -> Iterator[tuple[Chunk, int]]:
         """Its documents, each chunk with how many of a file's stored bytes have been read."""
+        reading = replace(reading, field=self.field or reading.field)
         if not isinstance(self.content, CorpusFile):
             items = _items(self.content)
             yield from ((c, 0) for c in read_items(items, f"In {self.name}, item", reading))
@@ -60,11 +63,13 @@ class Source:
         """Its rows with all their fields, each with how many stored bytes have been read."""
         if not isinstance(self.content, CorpusFile):
             items = enumerate(_items(self.content), 1)
-            yield from ((record, 0) for record in whole_records(self.name, items))
+            padded = hasattr(self.content, "column_names") or hasattr(self.content, "itertuples")
+            yield from ((record, 0) for record in whole_records(self.name, items, padded=padded))
             return
         with self.content.opened() as stream:
             rows, _ = table_rows(stream, reading, whole=True)
-            yield from ((record, stream.position) for record in whole_records(self.name, rows))
+            records = whole_records(self.name, rows, padded=self.format in ("parquet", "arrow"))
+            yield from ((record, stream.position) for record in records)
 
 
 @dataclass(frozen=True)
@@ -104,9 +109,11 @@ class Corpus:
 
 
 def group_of(source: Source, chunk: Chunk) -> str:
-    if chunk.group is None:
-        return source.group
-    return chunk.group if source.group == ALL else f"{source.group}/{chunk.group}"
+    return source.group if chunk.group is None else _within(source, chunk.group)
+
+
+def _within(source: Source, group: str) -> str:
+    return group if source.group == ALL else f"{source.group}/{group}"
 
 
 def documents(corpus: Any, **options: Any) -> Iterator[str]:
@@ -123,15 +130,19 @@ def open_corpus(
     *,
     check_path: Callable[[Path], None] | None = None,
     parallel: bool | None = None,
+    field: str | Sequence[str] = Reading.field,
     **options: Any,
 ) -> Corpus:
     """Find the files of a corpus and settle its options, which are those of `Reading`.
 
     A corpus is a path, an `Upload`, a list of those, an iterable of texts or records, or a mapping
     from group to any of these. A `Corpus` is returned as it is. `check_path` sees each file's
-    path before it is read, and refuses it by raising. Files stated to be `parallel` are groups.
+    path before it is read, and refuses it by raising. Files stated to be `parallel` are groups,
+    and so are several fields.
     """
-    reading = Reading(**options)
+    given: Any = field if isinstance(field, list | tuple) and field else [field]
+    readings = [Reading(field=each, **options) for each in given]
+    reading, fields = readings[0], list(dict.fromkeys(each.field for each in readings))
     if isinstance(corpus, Corpus):
         if reading != Reading():
             raise ExplorerError("This corpus is open already. Give the options to open_corpus.")
@@ -153,6 +164,12 @@ def open_corpus(
             "Group by file instead."
         )
 
+    if len(fields) > 1:
+        if reading.group_by == "file":
+            sources = _grouped_by_file(sources)
+        sources = _by_field(sources, fields, pooled=reading.group_by == ALL)
+        named, reading = True, replace(reading, field=", ".join(fields))
+
     alignment = _alignment(sources, reading, named)
     by_file = not named and len(files) > 1 and (alignment or parallel)
     reading = replace(
@@ -160,7 +177,7 @@ def open_corpus(
         unit=reading.unit or ("line" if alignment else "file"),
         group_by=reading.group_by or ("file" if by_file else ALL),
     )
-    if reading.group_by == "file":
+    if reading.group_by == "file" and len(fields) == 1:
         sources = _grouped_by_file(sources)
     has_gaps = alignment and len({source.group for source in sources}) == len(sources)
     gaps = alignment.gaps if alignment and has_gaps else frozenset()
@@ -177,8 +194,23 @@ def _alignment(sources: list[Source], reading: Reading, named: bool) -> Alignmen
     return align(
         [source.group for source in groups],
         Corpus(tuple(files), reading).files,
-        lambda file: (chunk for chunk, _ in Source(file).chunks(by_line)),
+        lambda place: (chunk for chunk, _ in files[place].chunks(by_line)),
     )
+
+
+def _by_field(sources: list[Source], fields: list[str], *, pooled: bool) -> list[Source]:
+    """Each table once for each field, as translations in columns side by side need."""
+    for source in sources:
+        if source.format == "text" or isinstance(source.content, Iterator):
+            raise ExplorerError(
+                f"Several fields need a table that can be read again, and {source.name} is not "
+                "one. Give one field, or a file or list of records."
+            )
+    return [
+        Source(source.content, source.group if pooled else _within(source, field), field)
+        for source in sources
+        for field in fields
+    ]
 
 
 def _contents(part: Any, finder: Finder) -> list[Any]:
@@ -235,7 +267,7 @@ def _grouped_by_file(sources: list[Source]) -> list[Source]:
             return (source.group,) * 4
         path = file.unpacked_name
         forms = path.stem, path.name, path.parent.name or file.name, file.name
-        return tuple(form if source.group == ALL else f"{source.group}/{form}" for form in forms)
+        return tuple(_within(source, form) for form in forms)
 
     forms = list(zip(*map(names, sources), strict=True))
     numbered = tuple(f"{name} ({number})" for number, name in enumerate(forms[-1], 1))

@@ -15,6 +15,7 @@ from explorer.prompts.chat.formats import ChatFormat
 from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_data.rows import Batch, ChatRows
 from explorer.prompts.chat_data.tallying import UNREADABLE, Formats, Plan, Tally, tally
+from explorer.support.arguments import as_list
 from explorer.support.progress import Progress, reporting
 
 _BATCHES_A_SHARD = 16
@@ -27,6 +28,7 @@ def measure_chats(
     context: int = Settings.context,
     chat_template: str | None = None,
     *,
+    field: str | Sequence[str] = (),
     read_as: str | None = None,
     quotes: bool | None = None,
     fast: bool = True,
@@ -36,18 +38,19 @@ def measure_chats(
     """What a trainer will see of a data set of conversations, in one streaming pass.
 
     `corpus` is a path or an iterable of records, with `messages`, ShareGPT's `conversations`, or
-    `prompt` and `completion`. `chat_template` is as in `encode_chat`, and the other options are
-    those of `measure`.
+    `prompt` and `completion`. If they have other names, `field` is that of the messages, or those
+    of the question and then of the answer. `chat_template` is as in `encode_chat`, and the other
+    options are those of `measure`.
 
-    >>> from explorer.prompts.chat_templates import EXAMPLES
     >>> rows = [{"prompt": "Name a bird.", "completion": "Owl"}]
-    >>> report = measure_chats(rows, "bytes", chat_template=EXAMPLES["ChatML"])
+    >>> report = measure_chats(rows, "bytes", chat_template="ChatML")
     >>> report.to_frame()[["conversations", "tokens", "template_tokens", "loss_tokens"]]
        conversations  tokens  template_tokens  loss_tokens
     0              1      76               61           13
     """
     context = int(Settings(context=context).context)
-    rows = ChatRows(open_corpus(corpus, read_as=read_as, quotes=quotes))
+    fields = [field] if isinstance(field, str) else list(map(str, as_list(field, "fields")))
+    rows = ChatRows(open_corpus(corpus, read_as=read_as, quotes=quotes), fields)
     loaded = load_all(tokenizers)
     formats, failures = _formats(loaded, chat_template)
     usable = [tokenizer for tokenizer in loaded if tokenizer.name in formats]

@@ -1,7 +1,7 @@
 """A data set's record as a conversation: OpenAI's messages, ShareGPT, or prompt and completion."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.errors import ExplorerError, explained
@@ -21,7 +21,7 @@ _SHAREGPT_ROLES = {
 }
 
 
-def to_chat(record: Mapping[Any, Any]) -> Chat:
+def to_chat(record: Mapping[Any, Any], chosen: Sequence[str] = ()) -> Chat:
     """Field names count in any case, and a cell may hold its list as JSON.
 
     >>> to_chat({"conversations": [{"from": "human", "value": "Hi"}]}).messages
@@ -29,19 +29,37 @@ def to_chat(record: Mapping[Any, Any]) -> Chat:
     """
     named = _named(record)
     fields = {name: value for name, value in named.items() if _is_given(value)}
-    if name := next((name for name in _LISTS if name in fields), None):
+    if chosen:
+        turns = _chosen_turns(named, [name.strip().lower() for name in chosen])
+    elif name := next((name for name in _LISTS if name in fields), None):
         turns = _turns(_parsed(fields[name], name))
     elif "prompt" in named and "completion" in named:
         turns = _side(fields.get("prompt"), "user") + _side(fields.get("completion"), "assistant")
     else:
         raise ExplorerError(
             "A row needs the field messages, conversations, or prompt and completion. "
-            f"This one has {listed(list(fields)) or 'nothing'}."
+            f"This one has {listed(list(fields)) or 'nothing'}. "
+            "Rename them, or name the fields to read."
         )
     messages = checked_messages(turns)
     if isinstance(fields.get("system"), str) and messages[0]["role"] != "system":
         messages.insert(0, {"role": "system", "content": fields["system"]})
     return Chat(messages, checked_variables(_variables(fields)))
+
+
+def _chosen_turns(named: dict[str, Any], names: list[str]) -> Any:
+    """One field holds the messages. Of several, the last is the answer."""
+    if lacking := [name for name in names if name not in named]:
+        raise ExplorerError(f"There is no field {lacking[0]}. This row has {listed(list(named))}.")
+    *asked, last = names
+    answer = named[last] if _is_given(named[last]) else None
+    if not asked:
+        return _turns(_parsed(answer, last))
+    # `system` is a message of its own, whether it is chosen or not.
+    parts = [named[name] for name in asked if name != "system" and _is_given(named[name])]
+    if all(isinstance(part, str | int | float) for part in parts):
+        parts = ["\n".join(map(str, parts))]
+    return [turn for part in parts for turn in _side(part, "user")] + _side(answer, "assistant")
 
 
 def _named(record: Mapping[Any, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import os
 import pickle
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.corpus import Corpus, Record
@@ -30,8 +30,8 @@ class Batch(NamedTuple):
 
 
 class ChatRows:
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
+    def __init__(self, corpus: Corpus, fields: Sequence[str] = ()) -> None:
+        self.corpus, self._fields = corpus, fields
         self.names = [source.name for source in corpus.sources]
         self._copies = {
             number: _Copy(self._read(number))
@@ -48,7 +48,7 @@ class ChatRows:
             rows = (row for batch in self._copies[source] for row in batch.rows)
         else:
             records = self.corpus.sources[source].records(self.corpus.reading)
-            rows = (_row(record) for record, _ in records if record.line == line)
+            rows = (_row(record, self._fields) for record, _ in records if record.line == line)
         found = next((row.chat for row in rows if row.line == line), None)
         if found is None:
             raise ExplorerError(f"No row of {self.names[source]} starts on line {line}.")
@@ -60,7 +60,7 @@ class ChatRows:
         rows: list[Row] = []
         characters = told = position = 0
         for record, position in self.corpus.sources[number].records(self.corpus.reading):
-            rows.append(row := _row(record))
+            rows.append(row := _row(record, self._fields))
             characters += _size(row.chat)
             if len(rows) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
                 yield Batch(number, rows, position - told if position else characters)
@@ -88,11 +88,11 @@ class _Copy:
             yield batch
 
 
-def _row(record: Record) -> Row:
+def _row(record: Record, fields: Sequence[str]) -> Row:
     if record.problem:
         return Row(record.line, record.problem[0].upper() + record.problem[1:])
     try:
-        return Row(record.line, to_chat(record.fields))
+        return Row(record.line, to_chat(record.fields, fields))
     except ExplorerError as error:
         return Row(record.line, str(error))
 
