@@ -23,6 +23,7 @@ def batches(megabytes: int) -> Iterator[list[str]]:
     used = [c for c in characters if ord(c) >> 16 in (0, 1, 2, 3, 14)]
     for start in range(0, len(used), 10_000):
         yield [f"a{c}b {c}{c} 1{c} !{c}'s e{c}\u0323" for c in used[start : start + 10_000]]
+    yield [f"{a}{c * n}{b}" for c in " \n\t-0" for n in range(300) for a, b in ("ab", ("", ""))]
     texts = (text for path in shards(megabytes) for text in documents(path))
     while batch := list(islice(texts, 1000)):
         yield batch

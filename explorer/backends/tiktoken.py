@@ -1,11 +1,14 @@
 """tiktoken: OpenAI's encodings, and rank files such as lingua's, Llama's and Mistral's."""
 
 import base64
+import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 import tiktoken
@@ -22,7 +25,10 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.core.trace import Part, Stages, Word
 from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.errors import ExplorerError
+from explorer.support.rows import Rows
 from explorer.support.text import readable
+
+_LEAST_SHARED_CHARACTERS = 20_000
 
 
 class TiktokenTokenizer(Tokenizer):
@@ -65,6 +71,11 @@ class TiktokenTokenizer(Tokenizer):
         return cls(origin, encoding, added, nfc)
 
     @cached_property
+    def loses_nothing(self) -> bool:  # type: ignore[override]
+        has_every_byte = all(bytes([value]) in self.ranks for value in range(256))
+        return has_every_byte and self.pattern in patterns.MATCHING_ALL
+
+    @cached_property
     def model(self) -> Model:
         return Model("ranks", {to_symbols(data): rank for data, rank in self.ranks.items()})
 
@@ -78,6 +89,33 @@ class TiktokenTokenizer(Tokenizer):
 
     def _encode(self, text: str, parse_special: bool) -> list[int]:
         return self._matcher.encode(self._normalized(text), parse_special, self._encode_plain)
+
+    def _encode_rows(self, texts: list[str]) -> Rows:
+        """Short texts go many to a call, or the threads would mostly wait for one another."""
+        if not self._separator or sum(map(len, texts)) < _LEAST_SHARED_CHARACTERS:
+            return super()._encode_rows(texts)
+        size = -(-len(texts) // (4 * (os.cpu_count() or 1)))
+        parts = (texts[first : first + size] for first in range(0, len(texts), size))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return Rows.stacked(list(pool.map(partial(self._joined_rows, self._separator), parts)))
+
+    def _joined_rows(self, separator: AddedToken, texts: list[str]) -> Rows:
+        name = separator.piece
+        joined = name.join([*map(self._normalized, texts), ""])
+        with suppress(ValueError):  # Taken alone, the text that it refuses is explained.
+            ids = self._library.encode_to_numpy(
+                joined, allowed_special={name}, disallowed_special=()
+            )
+            if len(rows := Rows.ended_by(ids, separator.id)) == len(texts) == joined.count(name):
+                return rows
+        return super()._encode_rows(texts)
+
+    @cached_property
+    def _separator(self) -> AddedToken | None:
+        """A name that cannot overlap itself. Ordinary names are not the library's to find."""
+        if not all(token.special for token in self.added_tokens):
+            return None
+        return next((t for t in self.added_tokens if re.fullmatch("<[^<>]+>", t.piece)), None)
 
     def _spell_out(self, text: str) -> list[int]:
         return self._encode_plain(self._normalized(text))

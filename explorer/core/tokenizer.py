@@ -27,6 +27,7 @@ from explorer.core.trace import Stages, Trace, Word
 from explorer.core.vocabulary import AddedToken, Spelling, Vocabulary
 from explorer.errors import ExplorerError, explained
 from explorer.support.arguments import as_list, as_path
+from explorer.support.rows import Rows
 from explorer.support.text import clean, has_lone_surrogate
 
 _BRACKETED = re.compile(r"<.+>|\[.+\]", re.S)
@@ -45,6 +46,8 @@ class Tokenizer(Drawable, ABC):
     """The model works on bytes, so a token can hold part of a character."""
     can_change_model = False
     """It has `with_model` and `count_words`."""
+    loses_nothing = False
+    """It is known to give no unknown token and to drop no character, whatever the text."""
     has_control_codes = False
     """Its models take an ordinary first word as an instruction, as CTRL's do."""
     _ends_word: Callable[[str], bool] | None = None
@@ -104,6 +107,11 @@ class Tokenizer(Drawable, ABC):
         if len(frame) == 1 and max_length is None:
             return bodies
         return [fill(frame, [body], max_length) for body in bodies]
+
+    def encode_rows(self, texts: list[str]) -> Rows:
+        """`encode_batch` as flat arrays, with special names as text. No text has a surrogate."""
+        with self._encoding():
+            return self._encode_rows(texts)
 
     def tokenize(
         self,
@@ -413,6 +421,9 @@ class Tokenizer(Drawable, ABC):
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return [self._encode(text, parse_special) for text in texts]
+
+    def _encode_rows(self, texts: list[str]) -> Rows:
+        return Rows.of(self._encode_batch(texts, parse_special=False))
 
     def _with_model(
         self, model: Model, added: list[AddedToken], new_ids: Mapping[int, int], origin: Origin

@@ -65,6 +65,7 @@ class Vocabulary(Drawable):
     ) -> None:
         self.name = name
         self.added = added
+        self.unknown_ids = unknown_ids
         self._list_ids = list_ids
         self._spell = spell
         self._ends_word = ends_word
@@ -92,6 +93,10 @@ class Vocabulary(Drawable):
             tokens = map(Token, new, pieces, data, self._classify(new, pieces, data))
             self._seen.update(dict(zip(new, tokens, strict=True)))
             return self.lookup(ids)
+
+    def bytes_of(self, ids: Sequence[int]) -> list[builtins.bytes]:
+        """Quicker than `lookup` for many ids that are asked about once."""
+        return self._spell(ids)[1]
 
     @cached_property
     def ids(self) -> Sequence[int]:

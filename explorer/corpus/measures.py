@@ -24,7 +24,7 @@ from explorer.corpus.statistics import (
 from explorer.corpus.tallying.text import TextTally
 from explorer.corpus.tallying.tokens import TokenTally
 from explorer.errors import ExplorerError
-from explorer.support.text import Ints, is_utf8
+from explorer.support.text import Ints, ints, is_utf8
 
 LOSSY_ABOVE = 0.1
 """Past this share of lost characters, few tokens are no sign of efficiency."""
@@ -47,12 +47,11 @@ class Entries:
 
     @classmethod
     def seen(cls, tokenizer: Tokenizer, ids: Ints) -> "Entries":
-        tokens = tokenizer.vocabulary.lookup(ids.tolist())
-        partial = [token for token in tokens if token.kind == "byte" and not is_utf8(token.bytes)]
-        splitting = [token.id for token in partial if _ENDS_INSIDE_A_CHARACTER.search(token.bytes)]
-        ids = np.array([token.id for token in partial], int)
+        seen = zip(listed := ids.tolist(), tokenizer.vocabulary.bytes_of(listed), strict=True)
+        partial = {token_id: data for token_id, data in seen if not is_utf8(data)}
+        splitting = [i for i, data in partial.items() if _ENDS_INSIDE_A_CHARACTER.search(data)]
         size = len(tokenizer.vocabulary)
-        return cls(size, ids, np.array(splitting, int), folds_lines(tokenizer))
+        return cls(size, ints(list(partial)), ints(splitting), folds_lines(tokenizer))
 
 
 def folds_lines(tokenizer: Tokenizer) -> bool:

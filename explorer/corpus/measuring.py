@@ -70,7 +70,8 @@ def measure(
     sources = numbered(opened)
     if base is not None and not opened.reading.group_column:
         settings.base_among(list(dict.fromkeys(source.group for source in opened.sources)))
-    plan = Plan(seed, exact, frozenset() if fast else frozenset(each.name for each in loaded))
+    slow = frozenset(() if fast else (each.name for each in loaded))
+    plan = Plan(seed, exact, slow, sum(source.expected for source in sources))
     distrusted: dict[str, str] = {}
     with ExitStack() as stack:
         show = stack.enter_context(reporting(progress, "Measuring"))

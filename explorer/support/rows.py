@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -19,7 +19,7 @@ def bounds_of(lengths: NDArray) -> Ints:
     return bounds
 
 
-def lengths_of(rows: Sequence[Sequence]) -> Ints:
+def lengths_of(rows: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, rows), np.int64, len(rows))
 
 
@@ -42,6 +42,16 @@ class Rows:
         places = np.repeat(starts - bounds[:-1], lengths)
         places += np.arange(len(places))
         return cls(values.take(places), bounds)
+
+    @classmethod
+    def ended_by(cls, values: NDArray, separator: int) -> Rows:
+        ends = np.flatnonzero(values == separator)
+        return cls(np.delete(values, ends), np.append(0, ends - np.arange(len(ends))))
+
+    @classmethod
+    def of_arrays(cls, rows: Sequence[NDArray]) -> Rows:
+        values = np.concatenate([*rows, np.zeros(0, np.uint32)], dtype=np.uint32, casting="unsafe")
+        return cls(values, bounds_of(lengths_of(rows)))
 
     @classmethod
     def stacked(cls, parts: Sequence[Rows]) -> Rows:

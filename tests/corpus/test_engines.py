@@ -11,7 +11,6 @@ from explorer.backends import bulk
 from explorer.backends.bulk import BulkEncoder
 from explorer.backends.bulk import words as word_engine
 from explorer.backends.bulk.arrays import Encoded, Texts
-from explorer.corpus.tallying import scanning
 from explorer.loading.files import File
 from explorer.support.rows import Rows
 from explorer.support.text import byte_offsets
@@ -57,6 +56,49 @@ def test_screening_misses_no_lost_character(name):
     given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
 
 
+@pytest.mark.parametrize("name", list(map(marked, ["o200k_base", *makers.FILES])))
+def test_a_library_that_loses_nothing_takes_many_texts_at_once(name):
+    tokenizer = tokenizer_of(name)
+    assert tokenizer.loses_nothing
+    encoder, plain = BulkEncoder(tokenizer, fast=False), [*bulk.HARD_TEXTS, *LINES * 2]
+    first = next(iter(tokenizer.special_tokens))
+    assert sum(map(len, plain)) > 20_000
+    for more in [], [first, f"a{first}"], [first[:4], first[4:]]:
+        assert_as_tokenize(encoder, tokenizer, [*more, *plain, *more])
+    given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
+
+
+@pytest.mark.openai
+def test_a_text_that_tiktoken_refuses_among_many_is_explained():
+    with pytest.raises(explorer.ExplorerError, match="run of 1,000,000 whitespace"):
+        BulkEncoder(tokenizer_of("o200k_base"), fast=False).encode(Texts(["a", " " * 10**6, "b"]))
+
+
+def test_a_rank_file_whose_pattern_skips_text_is_screened():
+    ranks = tokenizer_of("demo-tiktoken").files()["tokenizer.tiktoken"]
+    tokenizer = explorer.load([File("a.tiktoken", ranks)], pattern=r"\w+")
+    assert BulkEncoder(tokenizer).encode(Texts(["a,b"])).lost[0].tolist() == [1]
+
+
+def test_an_engine_takes_over_once_enough_text_has_come(monkeypatch):
+    size = len("".join(LINES).encode())
+    monkeypatch.setitem(bulk.FAST_FROM_BYTES, "tokenizers", 2 * size)
+    tokenizer = explorer.load("demo-wordpiece")
+    encoder = BulkEncoder(tokenizer, expected=0)
+    for name in "tokenizers", WORDS:
+        assert_as_tokenize(encoder, tokenizer, LINES)
+        assert encoder.name == name
+
+
+@pytest.mark.parametrize("name", [marked("r50k_base")])
+def test_gigatoken_gives_the_same_ids_on_all_cores(name, monkeypatch):
+    monkeypatch.setattr("explorer.backends.bulk.gigatoken._SECONDS_TO_SPREAD", 0)
+    tokenizer = tokenizer_of(name)
+    encoder = BulkEncoder(tokenizer)
+    assert encoder.name == "gigatoken"
+    assert_as_tokenize(encoder, tokenizer, [*bulk.HARD_TEXTS, *LINES])
+
+
 def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():
     spanning = SHAPES["gemma"]()
     spanning.add_tokens([tokenizers.AddedToken("New York", normalized=False)])
@@ -84,7 +126,7 @@ def test_a_wrong_engine_is_caught_and_the_run_is_done_by_the_library(monkeypatch
         return Encoded(ids, lost)
 
     monkeypatch.setattr(word_engine.WordEngine, "encode", wrong)
-    monkeypatch.setattr(scanning, "FAST_FROM_BYTES", 0)
+    monkeypatch.setitem(bulk.FAST_FROM_BYTES, "tokenizers", 0)
     report = explorer.measure(iter(LINES), "demo-wordpiece")
     assert report.to_frame().equals(
         explorer.measure(LINES, "demo-wordpiece", fast=False).to_frame()

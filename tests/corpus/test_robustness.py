@@ -5,7 +5,7 @@ import pytest
 from rapidfuzz.distance import OSA
 
 import explorer
-from explorer.backends.bulk import BulkEncoder, EngineFailed
+from explorer.backends.bulk import FAST_FROM_BYTES, BulkEncoder, EngineFailed
 from explorer.corpus import robustness, sample
 from explorer.corpus.changing import counting
 from explorer.corpus.changing.changes import CHANGES
@@ -108,7 +108,7 @@ def test_a_fast_engine_changes_nothing_and_a_wrong_one_is_given_up(monkeypatch):
         if self.name == WORDS and any(map(str.isupper, strings)):
             raise EngineFailed("Other ids")
 
-    monkeypatch.setattr(counting, "FAST_FROM_BYTES", 0)
+    monkeypatch.setitem(FAST_FROM_BYTES, "tokenizers", 1)
     expected, library = measured(fast=False)
     assert measured() == (expected, WORDS)
     monkeypatch.setattr(BulkEncoder, "check", refuse_capitals)

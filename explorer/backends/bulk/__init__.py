@@ -4,8 +4,7 @@ Special tokens' names count as text. A fast engine serves only the shapes in `sh
 only after it has matched the library on some hard texts.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+import math
 from importlib.util import find_spec
 from typing import Protocol
 
@@ -29,10 +28,22 @@ HARD_TEXTS = [
 ]
 
 
+FAST_FROM_BYTES = {
+    "tokenizers": 250_000,
+    "llama.cpp": 250_000,
+    "sentencepiece": 10_000_000,
+    "tiktoken": 15_000_000,
+}
+"""By library. Below this, a fast engine takes longer to start than it saves."""
+
+
 class Engine(Protocol):
-    """It keeps tables between calls, so one thread uses it at a time."""
+    """It keeps tables between calls, so one thread encodes at a time."""
 
     name: str
+
+    def prepare(self, texts: Texts) -> None:
+        """The work that needs no tables, which another thread can do ahead."""
 
     def encode(self, texts: Texts) -> Encoded: ...
 
@@ -42,23 +53,27 @@ class EngineFailed(Exception):
 
 
 class BulkEncoder:
-    def __init__(self, tokenizer: Tokenizer, *, fast: bool = True) -> None:
-        self._library = LibraryEngine(tokenizer)
+    """A fast engine takes over once the bytes `expected`, or those met, are worth its start."""
+
+    def __init__(
+        self, tokenizer: Tokenizer, *, fast: bool = True, expected: float = math.inf
+    ) -> None:
+        self._tokenizer, self._library = tokenizer, LibraryEngine(tokenizer)
         self._engine: Engine = self._library
-        if fast:
-            with suppress(ExplorerError), explained("No fast engine", ""):
-                self._engine = _fast_engine(tokenizer, self._library) or self._library
-            names = [token.piece for token in tokenizer.added_tokens]
-            try:
-                self.check([*HARD_TEXTS, "a" + " b ".join(names[:50]), "".join(names[-50:])])
-            except (EngineFailed, ExplorerError):
-                self._engine = self._library
+        self._due = FAST_FROM_BYTES.get(self._library.name) if fast else None
+        self._expected, self._met = expected, 0
+        self._speed_up()
 
     @property
     def name(self) -> str:
         return self._engine.name
 
+    def prepare(self, texts: Texts) -> None:
+        self._engine.prepare(texts)
+
     def encode(self, texts: Texts) -> Encoded:
+        self._met += len(texts.utf8.values)
+        self._speed_up()
         if self._engine is self._library:
             return self._library.encode(texts)
         try:
@@ -75,11 +90,21 @@ class BulkEncoder:
             if not same or not np.array_equal(ours.bounds, theirs.bounds):
                 raise EngineFailed(f"{self.name} gave other ids than {self._library.name}")
 
+    def _speed_up(self) -> None:
+        if self._due is None or max(self._expected, self._met) < self._due:
+            return
+        self._due = None
+        names = [token.piece for token in self._tokenizer.added_tokens]
+        try:
+            with explained("No fast engine", ""):
+                self._engine = _fast_engine(self._tokenizer, self._library) or self._library
+            self.check([*HARD_TEXTS, "a" + " b ".join(names[:50]), "".join(names[-50:])])
+        except (EngineFailed, ExplorerError):
+            self._engine = self._library
+
 
 def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
-    is_json = library.name == "tokenizers"
-    content = shapes.parsed(tokenizer.files()["tokenizer.json"]) if is_json else {}
-    if is_json and (cut := shapes.word_cut(content)):
+    if library.name == "tokenizers" and (cut := shapes.word_cut(tokenizer)):
         from explorer.backends.bulk.words import WordEngine
 
         return WordEngine(tokenizer, library, cut)
@@ -88,11 +113,5 @@ def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:
     from explorer.backends.bulk import recipes
     from explorer.backends.bulk.gigatoken import GigatokenEngine
 
-    by_library: dict[str, Callable[[Tokenizer], recipes.Recipe | None]] = {
-        "tokenizers": lambda _: recipes.from_json(content),
-        "tiktoken": recipes.from_ranks,
-        "sentencepiece": recipes.from_sentencepiece,
-        "llama.cpp": recipes.from_gguf,
-    }
-    recipe = by_library[library.name](tokenizer) if library.name in by_library else None
+    recipe = recipes.BY_LIBRARY[library.name](tokenizer)
     return GigatokenEngine(library, recipe) if recipe else None

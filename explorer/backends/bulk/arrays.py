@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,8 @@ class Texts:
         self.encoded = list(map(str.encode, strings))
         data = np.frombuffer(b"".join(self.encoded), np.uint8)
         self.utf8 = Rows(data, bounds_of(lengths_of(self.encoded)))
+        self.words: dict[str, Any] = {}
+        """By the kind of cut, once an engine has made it."""
 
     def __len__(self) -> int:
         return len(self.strings)

@@ -1,5 +1,6 @@
 """Bulk encoding of BPE by gigatoken. Texts that it is not shown to get right go to the library."""
 
+import time
 import unicodedata
 from typing import Any
 
@@ -15,6 +16,7 @@ from explorer.support.text import Ints
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
 _BYTES_BETWEEN_RESTARTS = 80_000_000
 _PASSAGE_CHARACTERS = 10_000
+_SECONDS_TO_SPREAD = 0.4
 
 
 class GigatokenEngine:
@@ -22,7 +24,11 @@ class GigatokenEngine:
 
     def __init__(self, library: LibraryEngine, recipe: Recipe) -> None:
         self._library, self._recipe = library, recipe
+        self._seconds_on_one_core = 0.0
         self._restart()
+
+    def prepare(self, texts: Texts) -> None:
+        pass
 
     def encode(self, texts: Texts) -> Encoded:
         if self._bytes_seen > _BYTES_BETWEEN_RESTARTS:
@@ -39,8 +45,7 @@ class GigatokenEngine:
         return self._encode(parts).of_whole_texts(parts, list(map(len, split)))
 
     def _encode(self, texts: Texts) -> Encoded:
-        layout = self._engine.encode_batch(texts.encoded).layout
-        ids = Rows(np.asarray(layout.content.data), np.asarray(layout.offsets.data))
+        ids = self._ids(texts)
         rows = np.union1d(self._unsettled_rows(texts), self._rows_with_names(texts))
         if (first := self._recipe.first_stand_in) is not None:
             rows = np.union1d(rows, ids.rows_at(np.flatnonzero(ids.values >= first)))
@@ -51,6 +56,16 @@ class GigatokenEngine:
             return Encoded(ids, lost)
         redone = self._library.encode(Texts([texts.strings[row] for row in rows]))
         return Encoded(ids.replaced(rows, redone.ids), lost.replaced(rows, redone.lost))
+
+    def _ids(self, texts: Texts) -> Rows:
+        """The batch call uses every core, but first imports a library and copies its tables."""
+        if self._seconds_on_one_core < _SECONDS_TO_SPREAD:
+            start = time.thread_time()
+            ids = Rows.of_arrays(list(map(self._engine.encode, texts.encoded)))
+            self._seconds_on_one_core += time.thread_time() - start
+            return ids
+        layout = self._engine.encode_batch(texts.encoded).layout
+        return Rows(np.asarray(layout.content.data), np.asarray(layout.offsets.data))
 
     def _unsettled_rows(self, texts: Texts) -> Ints:
         starts, points, _ = texts.wide

@@ -32,7 +32,10 @@ class LibraryEngine:
         self._token_weights, self._character_weights = _Weights(), _Weights()
 
     def ids(self, strings: list[str]) -> Rows:
-        return Rows.of(self._tokenizer.encode_batch(strings, parse_special=False))
+        return self._tokenizer.encode_rows(strings)
+
+    def prepare(self, texts: Texts) -> None:
+        pass
 
     def encode(self, texts: Texts) -> Encoded:
         ids = self.ids(texts.strings)
@@ -40,9 +43,11 @@ class LibraryEngine:
 
     def lost(self, texts: Texts, ids: Rows, *, are_words: bool = False) -> Rows:
         """Words can share one call for spans, where the tokenizer never looks across a space."""
+        lost = no_values(len(texts))
+        if self._tokenizer.loses_nothing:
+            return lost
         points = Rows(code_points("".join(texts.strings)), bounds_of(lengths_of(texts.strings)))
         suspects = np.flatnonzero(self._weigh_tokens(ids) != self._weigh_texts(points))
-        lost = no_values(len(texts))
         if not len(suspects):
             return lost
         sizes = texts.utf8.lengths[suspects]
@@ -77,9 +82,9 @@ class LibraryEngine:
 
     def _weigh_tokens(self, ids: Rows) -> NDArray:
         if new := self._token_weights.missing(ids.values):
-            tokens = self._tokenizer.vocabulary.lookup(new)
-            weights = _weigh_bytes([token.bytes for token in tokens])
-            weights[[token.kind == "unknown" for token in tokens]] = _UNKNOWN_WEIGHT
+            vocabulary = self._tokenizer.vocabulary
+            weights = _weigh_bytes(vocabulary.bytes_of(new))
+            weights[np.isin(new, list(vocabulary.unknown_ids))] = _UNKNOWN_WEIGHT
             self._token_weights.learn(new, weights)
         return self._token_weights.sums(ids)
 

@@ -1,12 +1,13 @@
 """How each kind of tokenizer is handed to gigatoken, and which texts must not be."""
 
-import base64
+import binascii
 import json
 import string
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from numpy.typing import NDArray
 
 from explorer.backends.bulk import shapes
 from explorer.backends.common import patterns
+from explorer.backends.common.merging import splits
+from explorer.core import fallback
 from explorer.core.byte_symbols import BYTE_OF_SYMBOL
 from explorer.core.tokenizer import Tokenizer
 
@@ -29,6 +32,7 @@ _SPLIT_NAMES = {
     patterns.O200K: "o200k",
     patterns.TEKKEN: "nemotron",
 }
+_base64 = partial(binascii.b2a_base64, newline=False)
 _NO_FLAGS = dict.fromkeys(("special", "lstrip", "rstrip", "single_word"), False)
 
 
@@ -48,7 +52,13 @@ class Recipe:
     """A text can be encoded in parts that begin with a space."""
 
 
-def from_json(content: shapes.Content) -> Recipe | None:
+def from_json(tokenizer: Tokenizer) -> Recipe | None:
+    if tokenizer.describe()["algorithm"] != "Byte-level BPE":
+        return None
+    return _byte_level(shapes.parsed(tokenizer.files()["tokenizer.json"]))
+
+
+def _byte_level(content: shapes.Content) -> Recipe | None:
     """The same pipeline in terms that gigatoken takes, with special tokens as text."""
     if not shapes.suits_gigatoken(content):
         return None
@@ -97,8 +107,8 @@ def from_ranks(tokenizer: Any) -> Recipe | None:
     ranks: dict[bytes, int] = tokenizer.ranks
     real_ids = np.fromiter(ranks.values(), np.uint32, len(ranks))
     order = np.argsort(real_ids)
-    encoded = list(map(base64.b64encode, ranks))
-    lines = b"".join([b"%s %d\n" % (encoded[i], place) for place, i in enumerate(order.tolist())])
+    in_order = map(list(ranks).__getitem__, order.tolist())
+    lines = b"".join(map(b"%s %d\n".__mod__, zip(map(_base64, in_order), count())))
 
     def start() -> Any:
         with tempfile.TemporaryDirectory() as folder:
@@ -117,19 +127,29 @@ def from_ranks(tokenizer: Any) -> Recipe | None:
 
 
 def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
-    """Only Llama 2's kind, which loses no text. gigatoken would match its control pieces."""
-    pipeline = tokenizer.describe()
+    """Only Llama 2's kind. gigatoken can convert the file itself, but takes twice as long."""
     [settings] = tokenizer.stage_settings()["normalizer"]
-    changes = ("precompiled_charsmap", "remove_extra_whitespaces", "treat_whitespace_as_suffix")
-    is_plain = settings["escape_whitespaces"] and not any(map(settings.get, changes))
-    model = tokenizer.model
-    if not (is_plain and pipeline["algorithm"] == "BPE" and pipeline["byte_fallback"] and model):
+    is_plain = settings["escape_whitespaces"] and not settings["treat_whitespace_as_suffix"]
+    if not (is_plain and tokenizer.loses_nothing and (model := tokenizer.model)):
         return None
-    if model.settings["unused"] or any("▁" in piece.lstrip("▁") for piece in model.entries):
+    is_bpe = model.algorithm == "scored merges" and not model.settings["unused"]
+    if not is_bpe or shapes.joins_words(model.entries):
         return None
     names = {token.piece for token in tokenizer.added_tokens}
+    whole = names.union(fallback.PIECES)
+    scores = {piece: score for piece, score in model.scores.items() if piece not in whole}
+    # Among equal scores the library merges from the left, so longer parts have to go first.
+    merges = sorted(splits(scores), key=lambda p: (-scores[p[0] + p[1]], -len(p[0]), -len(p[1])))
+    steps: list[Any] = [{"type": "Prepend", "prepend": "▁"}] if settings["add_dummy_prefix"] else []
+    steps.append({"type": "Replace", "pattern": {"String": " "}, "content": "▁"})
+    content: shapes.Content = {
+        "added_tokens": [],
+        "normalizer": {"type": "Sequence", "normalizers": steps},
+        "pre_tokenizer": None,
+        "model": {"type": "BPE", "byte_fallback": True, "vocab": model.entries, "merges": merges},
+    }
     return Recipe(
-        partial(gigatoken.Tokenizer.from_sentencepiece, tokenizer.files()["tokenizer.model"]),
+        partial(gigatoken.Tokenizer.from_json, json.dumps(content)),
         frozenset(names | {name.replace("▁", " ") for name in names} | {"▁"}),
         cuts_between_words=False,
     )
@@ -148,7 +168,7 @@ def from_gguf(tokenizer: Any) -> Recipe | None:
         "model": {"type": "BPE", **model.settings, "vocab": model.entries},
         "merges": json.dumps(model.merges),
     }
-    if not (recipe := from_json(content)):
+    if not (recipe := _byte_level(content)):
         return None
     names = _ordinary_names(tokenizer)
     odd = "|".join(p.pattern for p in (recipe.odd_characters, splitting.ODD_CHARACTERS) if p)
@@ -166,3 +186,11 @@ def _ordinary_names(tokenizer: Tokenizer) -> frozenset[str]:
 
 def _none_spans_words(names: Any) -> bool:
     return not any(" " in name.lstrip(" ") for name in names)
+
+
+BY_LIBRARY: dict[str, Callable[[Tokenizer], Recipe | None]] = {
+    "tokenizers": from_json,
+    "tiktoken": from_ranks,
+    "sentencepiece": from_sentencepiece,
+    "llama.cpp": from_gguf,
+}

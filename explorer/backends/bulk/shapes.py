@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable, Mapping
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
 from explorer.backends.common import patterns
 from explorer.backends.common.added_tokens import any_of
+from explorer.core.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from explorer.backends.bulk.words import Cut
+    from explorer.backends.bulk.word_cuts import Cut
 
 Content = dict[str, Any]
 """What a `tokenizer.json` holds."""
@@ -46,18 +48,15 @@ _SETTINGS = {
 
 
 def parsed(file: bytes) -> Content:
-    """What the library wrote, without the long lists that decide nothing here.
-
-    Of a model that is not BPE only the type is read. BPE's `merges`, which come last, stay as JSON.
-    """
-    if model := re.search(rb',"model":\{"type":"(Unigram|WordPiece|WordLevel)"', file):
-        return json.loads(file[: model.end()] + b"}}")
+    """A BPE model as the library wrote it. Its `merges`, which come last, stay as JSON."""
     head, _, merges = file.partition(b',"merges":[')
     return json.loads(head + b"}}") | {"merges": "[" + merges.decode().removesuffix("}}")}
 
 
 def suits_gigatoken(content: Content) -> bool:
-    return _is_plain_bpe(content) and _has_plain_names(content) and _shape(content) in _BYTE_LEVEL
+    shape = _in_words(content["normalizer"]), _in_words(content["pre_tokenizer"])
+    is_plain = _is_plain_bpe(content["model"]) and _has_plain_names(content["added_tokens"])
+    return is_plain and shape in _BYTE_LEVEL
 
 
 def names_never_compete(added: list[dict[str, Any]]) -> bool:
@@ -82,54 +81,57 @@ def _can_overlap(names: list[str], others: list[str]) -> bool:
     return not openings.isdisjoint(endings) or any(map(any_of(frozenset(others)).search, names))
 
 
-def word_cut(content: Content) -> Cut | None:
+def word_cut(tokenizer: Tokenizer) -> Cut | None:
     """Where texts can be cut without changing their ids, if anywhere."""
-    names = [token["content"] for token in content["added_tokens"] if not token["special"]]
-    if content["model"].get("dropout") or not _has_plain_names(content):
-        return None
-    if re.search(r"[^\s\0][\s▁]", "\0".join(names)):
+    stages, is_bpe = tokenizer.stage_settings(), tokenizer.describe()["algorithm"] == "BPE"
+    shape = _all_in_words(stages["normalizer"]), _all_in_words(stages["pre_tokenizer"])
+    ordinary = [token for token in tokenizer.added_tokens if not token.special]
+    names = [token.piece for token in ordinary]
+    if not _has_plain_names(map(vars, ordinary)) or re.search(r"[^\s\0][\s▁]", "\0".join(names)):
         return None
     # A normaliser can put spaces in a name, or make of other text the spaces that a name has.
-    normalized = [
-        t["content"] for t in content["added_tokens"] if t["normalized"] and not t["special"]
-    ]
-    if content["normalizer"] and not all(re.fullmatch("[!-~]+", name) for name in normalized):
+    normalized = [token.piece for token in ordinary if token.normalized]
+    if stages["normalizer"] and not all(re.fullmatch("[!-~]+", name) for name in normalized):
         return None
-    shape = _shape(content)
+    model = tokenizer.model if is_bpe else None
+    if model and model.settings["dropout"]:
+        return None
     if cut := _SPLIT_INTO_WORDS.get(shape):
         return "before whitespace" if names and cut == "before punctuation" else cut
-    cut, model = _UNSPLIT_BPE.get(shape), content["model"]
-    if not cut or not _is_plain_bpe(content) or model["ignore_merges"] or "▁" not in model["vocab"]:
+    cut = _UNSPLIT_BPE.get(shape)
+    if not cut or not model or not _is_plain_bpe(model.settings) or model.settings["ignore_merges"]:
         return None
-    joins_words = any("▁" in piece.lstrip("▁") for piece in model["vocab"])
-    return None if joins_words or (names and cut == "around a space") else cut
+    if "▁" not in model.entries or joins_words(model.entries):
+        return None
+    return None if names and cut == "around a space" else cut
 
 
-def _is_plain_bpe(content: Content) -> bool:
-    model = content["model"]
+def joins_words(pieces: Iterable[str]) -> bool:
+    return any("▁" in piece.lstrip("▁") for piece in pieces)
+
+
+def _is_plain_bpe(settings: Mapping[str, Any]) -> bool:
     extras = ("dropout", "continuing_subword_prefix", "end_of_word_suffix")
-    return model["type"] == "BPE" and not any(map(model.get, extras))
+    return not any(map(settings.get, extras))
 
 
-def _has_plain_names(content: Content) -> bool:
+def _has_plain_names(added: Iterable[dict[str, Any]]) -> bool:
     return not any(
         token["lstrip"] or token["rstrip"] or token["single_word"]
-        for token in content["added_tokens"]
+        for token in added
         if not token["special"]
     )
 
 
-def _shape(content: Content) -> tuple[str, str]:
-    return _in_words(content["normalizer"]), _in_words(content["pre_tokenizer"])
+def _all_in_words(steps: list[Content]) -> str:
+    return " ".join(map(_in_words, steps))
 
 
 def _in_words(stage: Content | None) -> str:
     if not stage:
         return ""
     if stage["type"] == "Sequence":
-        return " ".join(
-            map(_in_words, stage.get("normalizers") or stage.get("pretokenizers") or [])
-        )
+        return _all_in_words(stage.get("normalizers") or stage.get("pretokenizers") or [])
     values = [stage[name] for name in _SETTINGS.get(stage["type"], ())]
     settings = [str(*value.values()) if isinstance(value, dict) else str(value) for value in values]
     return stage["type"] + (f"({', '.join(settings)})" if settings else "")

@@ -2,7 +2,7 @@
 
 import heapq
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, AnyStr
 
 from explorer.core.trace import Step
@@ -65,3 +65,13 @@ def traced_merge(
     pieces = merge(symbols, rank_of, record=record, **options)
     cuts = sorted(set(range(len(symbols) + 1)).difference(step.middle for step in steps))
     return steps, list(zip(cuts[:-1], cuts[1:], pieces, strict=True))
+
+
+def splits(pieces: Collection[str]) -> list[tuple[str, str]]:
+    """Every two pieces that spell a third, in the order of the third."""
+    return [
+        (piece[:at], piece[at:])
+        for piece in pieces
+        for at in range(1, len(piece))
+        if piece[:at] in pieces and piece[at:] in pieces
+    ]

@@ -51,6 +51,8 @@ BY_NAME = {
 }
 """Those that cut differently enough to be told apart by a vocabulary."""
 _OTHER_NAMES = {"r50k": R50K, "cl100k": CL100K, "llama3": LINGUA, "llama4": O200K}
+MATCHING_ALL = frozenset((BY_NAME | _OTHER_NAMES).values())
+"""These leave no character out."""
 
 
 def expression(given: str) -> str:

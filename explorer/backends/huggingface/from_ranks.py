@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import tokenizers
 
+from explorer.backends.common.merging import splits
 from explorer.backends.huggingface import presets
 from explorer.core.frames import Frame
 from explorer.core.model import Model
@@ -15,12 +16,7 @@ def converted(
 ) -> bytes:
     """Any two entries that spell a third merge, in the order of its rank."""
     ranks = model.entries
-    merges = [
-        (piece[:at], piece[at:])
-        for piece in sorted(ranks, key=ranks.__getitem__)
-        for at in range(1, len(piece))
-        if piece[:at] in ranks and piece[at:] in ranks
-    ]
+    merges = splits(dict.fromkeys(sorted(ranks, key=ranks.__getitem__)))
     named = {token.id: token for token in added}  # One id may have two names.
     vocab = {**ranks, **{token.piece: token_id for token_id, token in named.items()}}
     library = presets.byte_level_bpe(

@@ -11,6 +11,7 @@ from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
 from explorer.core.trace import Stages
 from explorer.core.vocabulary import AddedToken, Spelling
+from explorer.support.rows import Rows
 
 
 class SentencePieceTokenizer(Tokenizer):
@@ -44,6 +45,13 @@ class SentencePieceTokenizer(Tokenizer):
         ]
 
     @cached_property
+    def loses_nothing(self) -> bool:  # type: ignore[override]
+        proto = self._processor.proto
+        normalizer = proto.normalizer_spec
+        changes = normalizer.precompiled_charsmap or normalizer.remove_extra_whitespaces
+        return proto.trainer_spec.byte_fallback and not changes
+
+    @cached_property
     def model(self) -> Model:
         return self._processor.model()
 
@@ -68,6 +76,9 @@ class SentencePieceTokenizer(Tokenizer):
 
     def _encode_batch(self, texts: list[str], parse_special: bool) -> list[list[int]]:
         return self._library.encode(texts)
+
+    def _encode_rows(self, texts: list[str]) -> Rows:
+        return Rows.of_arrays(self._library.encode(texts, return_type="numpy"))
 
     def _place(self, text: str, parse_special: bool) -> Placement:
         return self._processor.place(text)

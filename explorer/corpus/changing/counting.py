@@ -21,7 +21,7 @@ from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Batch, Numbered, bundled, numbered
 from explorer.corpus.tallying.replay import Replay
-from explorer.corpus.tallying.scanning import FAST_FROM_BYTES, check_group_count
+from explorer.corpus.tallying.scanning import check_group_count
 from explorer.corpus.tallying.summaries import scrambled
 from explorer.corpus.tallying.text import by_bucket
 from explorer.errors import ExplorerError
@@ -102,16 +102,16 @@ class _Form(NamedTuple):
 
 class _Counter:
     def __init__(self, tokenizer: Tokenizer, slow: bool) -> None:
-        self.tokenizer, self._slow = tokenizer, slow
+        self.tokenizer = tokenizer
         self.sums: dict[tuple[str, str], Sums] = {}
         """By group and change."""
         self.distrusted = False
-        self._encoder: BulkEncoder | None = None
+        self._encoder = BulkEncoder(tokenizer, fast=not slow, expected=0)
         self._original = np.zeros((3, 0), np.int64)
 
     @property
     def engine(self) -> str:
-        return self._encoder.name if self._encoder else ""
+        return self._encoder.name
 
     def count(self, batch: Batch, form: _Form) -> None:
         try:
@@ -121,13 +121,11 @@ class _Counter:
             self.distrusted = True
 
     def _encode(self, texts: Texts) -> Encoded:
-        if not self._encoder:
-            is_large = len(texts.utf8.values) >= FAST_FROM_BYTES
-            self._encoder = BulkEncoder(self.tokenizer, fast=is_large and not self._slow)
+        encoded = self._encoder.encode(texts)
         self._encoder.check(
             [text[:_CHECKED_CHARACTERS] for text in texts.strings[::_CHECKED_ONE_IN]]
         )
-        return self._encoder.encode(texts)
+        return encoded
 
     def _count(self, batch: Batch, form: _Form) -> None:
         if form.change == ORIGINAL:

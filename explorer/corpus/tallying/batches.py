@@ -1,7 +1,7 @@
 """Documents in batches, each document with a key that does not depend on how work is shared."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.backends.bulk.arrays import Texts
+from explorer.corpus.reading.files import CorpusFile
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.sources import Corpus, Source, group_of
 from explorer.support.rows import bounds_of
@@ -46,6 +47,15 @@ class Numbered:
     source: Source
     reading: Reading
     gaps: Ints
+
+    @property
+    def expected(self) -> int:
+        """Roughly its bytes, where that can be told without reading it."""
+        content = self.source.content
+        if isinstance(content, CorpusFile):
+            return content.size
+        texts = content if isinstance(content, Sequence) else ()
+        return sum(len(text) for text in texts if isinstance(text, str))
 
     def runs(self) -> Iterator[Run]:
         seen: Counter[str] = Counter()

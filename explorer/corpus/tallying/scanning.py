@@ -19,8 +19,6 @@ from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
 from explorer.errors import ExplorerError
 from explorer.support import memory
 
-FAST_FROM_BYTES = 250_000
-"""Below this, setting up a fast engine takes longer than it saves."""
 _CHECKED_BYTES = 100_000
 _BATCHES_BETWEEN_TRIMS = 10
 
@@ -31,6 +29,8 @@ class Plan:
     exact: bool = False
     slow: frozenset[str] = frozenset()
     """The tokenizers that must use their own library."""
+    expected: int = 0
+    """The bytes that are known to come."""
 
 
 @dataclass
@@ -85,6 +85,8 @@ def scan(
             tallies.lacking += batch.lacking
             if batch.groups:
                 _add_each(tallies.text, tally_text(batch, plan.seed, tallies.text))
+                for counter in counters:
+                    counter.prepare(batch)
             wait()
             if tallies.distrusted or len(tallies.failures) == len(counters):
                 return tallies
@@ -107,6 +109,10 @@ class _Counter:
         self._own = tallies.tokens[tokenizer.name]
         self._encoder: BulkEncoder | None = None
 
+    def prepare(self, batch: Batch) -> None:
+        if encoder := self._encoder:
+            encoder.prepare(batch.texts)
+
     def count(self, batch: Batch) -> None:
         self._guarded(lambda: self._count(batch))
 
@@ -117,10 +123,10 @@ class _Counter:
     def _count(self, batch: Batch) -> None:
         tokenizer, plan = self._tokenizer, self._plan
         if not self._encoder:
-            large = len(batch.texts.utf8.values) >= FAST_FROM_BYTES
-            self._encoder = BulkEncoder(tokenizer, fast=large and tokenizer.name not in plan.slow)
-            self._tallies.engines.add((tokenizer.name, self._encoder.name))
+            fast = tokenizer.name not in plan.slow
+            self._encoder = BulkEncoder(tokenizer, fast=fast, expected=plan.expected)
         counted = tally_tokens(batch, self._encoder.encode(batch.texts), plan.seed, self._own)
+        self._tallies.engines.add((tokenizer.name, self._encoder.name))
         if plan.exact:
             for group, own in batch.groups.items():
                 sampled = tally_sample(tokenizer, batch.texts.strings[own])

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from explorer import limits
@@ -104,6 +104,7 @@ def in_order(
 
 def _scan_shard(shard: _Shard, packed: list[Packed], plan: Plan) -> tuple[Tallies, int]:
     runs = shard.carried or (run for file in shard.files for run in file.runs())
+    plan = replace(plan, expected=shard.size)
     return scan(runs, [each.unpacked() for each in packed], plan), shard.size
 
 
