@@ -45,7 +45,7 @@ def find_cuts(tokenizer: Tokenizer, joined: Joined, *, are_words: bool) -> Ints:
 
     Most tokens spell their text, and their sizes place them. Only the other texts need spans.
     """
-    ids = Rows.of(tokenizer.encode_batch(joined.texts, parse_special=False))
+    ids = tokenizer.encode_rows(joined.texts)
     cuts, spelled = _by_sizes(tokenizer, joined, ids)
     found, others = [cuts], np.flatnonzero(~spelled)
     for first in range(0, len(others), _JOINED_TEXTS):

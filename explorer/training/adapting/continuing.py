@@ -10,7 +10,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from explorer.backends.common.matching import Lattice
 from explorer.backends.plain import cutter
 from explorer.core import fallback
 from explorer.core.model import Model
+from explorer.support.rows import bounds_of, lengths_of
 from explorer.support.worker import fed
 from explorer.training.adapting.merge_steps import MergeSteps, Pair
 
@@ -65,7 +66,12 @@ def learn(base: Base, wanted: int) -> list[Entry]:
     """From the counts of pre-tokens that are fed. Any first part of the result stands alone."""
     gc.disable()  # Many small lists are made, none in a cycle, and the process then ends.
     model, words = base.model, Counter[str]()
+    cuts: list[list[int]] = []
+    # Bytes need no new characters, so their words are cut while the caller counts the next ones.
+    cut_at_once = cutter(model) if base.byte_level else None
     for counts in fed():
+        if cut_at_once:
+            cuts += cut_at_once([word for word in counts if word not in words])
         words.update(counts)
     characters: list[Entry] = []
     is_bpe = model.algorithm not in ("unigram", "wordpiece")
@@ -74,8 +80,8 @@ def learn(base: Base, wanted: int) -> list[Entry]:
         characters = _new_characters(base, words)[:wanted]
         model = model if is_bpe else _within_alphabet(model, words)
         model = with_entries(model, characters, _next_id(model))
+        cuts = cutter(model)(list(words))
     room = wanted - len(characters)
-    cuts = cutter(model)(list(words))
     if not is_bpe:
         merged = _merged(base, model, cuts, words.values(), int(room * _SPARE))
         return characters + _most_saving(model, list(merged), words, room)
@@ -127,15 +133,18 @@ def _merged(
 ) -> Iterator[Entry]:
     """The trainer's merges, but for those that spell what is there, or build on such a one."""
     apart = {*base.reserved, *fallback.PIECES, model.settings.get("unk_token")}
-    used = {token_id for cut in cuts for token_id in cut} - {model.settings.get("unk_id")}
+    ids = np.fromiter(chain.from_iterable(cuts), np.int64)
+    used = set(np.unique(ids).tolist()) - {model.settings.get("unk_id")}
     usable = [piece for piece, i in model.entries.items() if i in used and piece not in apart]
     pieces = {chr(_FIRST_CODE + place): piece for place, piece in enumerate(usable)}
-    codes = dict.fromkeys(used, " ") | {model.entries[p]: code for code, p in pieces.items()}
+    codes = np.full(_next_id(model) + 1, ord(" "), "<u4")  # The last is for `NO_ENTRY`.
+    codes[[model.entries[piece] for piece in usable]] = list(map(ord, pieces))
+    coded, bounds = codes[ids].tobytes().decode("utf-32-le"), bounds_of(lengths_of(cuts))
 
     def texts() -> Iterator[str]:
-        for cut, count in zip(cuts, counts, strict=True):
-            if len(cut) > 1:
-                word = "".join([codes.get(token_id, " ") for token_id in cut]) + " "
+        for (start, end), count in zip(pairwise(bounds.tolist()), counts, strict=True):
+            if end - start > 1:
+                word = coded[start:end] + " "
                 for done in range(0, count, _REPEATS_A_TEXT):
                     yield word * min(count - done, _REPEATS_A_TEXT)
 
