@@ -92,3 +92,16 @@ def _label_heights(frame: pd.DataFrame, lines: float) -> pd.Series:
     for row, height in y[~frame["trained"]].sort_values(ascending=False).items():
         heights[row] = min([height, *(above - line for above in heights.values())])
     return pd.Series(heights, dtype=float)
+
+
+def opening(text: str, most: int) -> str:
+    """Its first lines or words: part of a word would show a cut that the text never gets.
+
+    >>> opening("The snowy owl", 11)
+    'The snowy'
+    """
+    start = text.strip("\r\n")[: most + 1]
+    if len(start) <= most:
+        return start
+    end = start.rfind("\n" if "\n" in start else " ")
+    return start[: end if end > 0 else most].rstrip()

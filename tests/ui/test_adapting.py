@@ -33,3 +33,16 @@ def test_canary_asks_for_the_language_and_bytes_cannot_be_adapted(server):
     tab = server.open("train", ["demo-canary"]).set("Task", "Extend")
     assert tab.errors == [] and "with the marker <|ko|>" in tab.text
     assert "Add a BPE, Unigram or WordPiece" in tab.set("Task", "Prune").text
+
+
+def test_what_is_added_knows_the_held_out_text_too_and_is_added_once(server):
+    lines = [f"the {letter * 3}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    tab = server.open("train", ["demo-wordpiece"]).set("Task", "Prune").set("Corpus", "Upload")
+    tab.upload("Corpus files", {"a.csv": "\n".join(["text", *lines]).encode()})
+    tab.click("Prune").finish().click("Add it to your tokenizers").finish()
+    old, new = explorer.load("demo-wordpiece"), explorer.load(File("a.zip", tab.download(r".*zip")))
+    assert new.tokenize(" ".join(lines)).pieces == old.tokenize(" ".join(lines)).pieces
+    assert tab.widget("Add it to your tokenizers").disabled
+    name = tab.chosen[-1]
+    tab.click(f"Remove {name}").click("Add it to your tokenizers").finish()
+    assert tab.chosen == ["demo-wordpiece", name]

@@ -107,6 +107,12 @@ class Job(Generic[T]):
             return result
         return None
 
+    def result_for(self, inputs: Hashable) -> T | None:
+        """`result`, but a failure is forgotten once the form has other inputs."""
+        if self.has_failed and self.run and self.run.inputs != inputs:
+            self.forget()
+        return self.result()
+
     def show_progress(self, place: str = "page") -> None:
         _progress(self, place)
 

@@ -1,7 +1,6 @@
 """Extending or pruning one of the chosen tokenizers."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -10,20 +9,20 @@ from explorer import limits
 from explorer.analysis.comparison import Comparison
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus import sample
-from explorer.loading.sources import zipped
-from explorer.support.progress import Progress
-from explorer.training import Study, study_extension, study_pruning
+from explorer.training import Study
 from explorer.ui.charts import show_chart
 from explorer.ui.choosing import choose_tokenizer
-from explorer.ui.corpus.source import Picked, pick_corpus
-from explorer.ui.messages import Unfinished, caption, plain, toast
-from explorer.ui.session import Held, Job, Value, between, last_result, selection, shelf, widgets
-from explorer.ui.tables import download, downloads, file_name, show_table
+from explorer.ui.corpus.source import pick_corpus
+from explorer.ui.messages import Unfinished, caption, errors_shown, plain, toast
+from explorer.ui.session import Held, Job, Value, between, last_result, widgets
+from explorer.ui.tables import downloads, file_name, show_table
 from explorer.ui.token_view import show_tokens
+from explorer.ui.train import adopting
+from explorer.ui.train.adaptation import EXTEND, PRUNE, Adaptation
 from explorer.views.adapting import curve_chart, side_effects_table, verdict
 from explorer.views.tokens.view import panels_of
+from explorer.views.training import opening
 
-EXTEND, PRUNE = "Extend", "Prune"
 _BASE = Value("train.base", "")
 _SAMPLE_GROUP = {
     EXTEND: Value("train.extend_on", "Korean"),
@@ -35,41 +34,19 @@ _SIZE = {EXTEND: Value("train.extended_size", 0), PRUNE: Value("train.pruned_siz
 _EXCERPT_CHARACTERS = 200
 _TELLING_CHARACTERS = 2000
 _TINY = "So little text shows the method, not the result: most held-out words are new to it."
-_SHARE = st.column_config.NumberColumn("Documents changed", format="percent")
-
-
-@dataclass(frozen=True)
-class _Form:
-    task: str
-    base: Tokenizer
-    picked: Picked
-    group: str | None
-    """Of the sample."""
-    options: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def identity(self) -> Hashable:
-        return self.task, self.base, self.picked.identity, self.group, repr(self.options)
-
-    def run(self, progress: Progress | None) -> tuple[Hashable, Study]:
-        corpus = sample()[self.group] if self.group else self.picked.open()
-        study = study_extension if self.task == EXTEND else study_pruning
-        return self.identity, study(self.base, corpus, progress=progress, **self.options)
-
-    def python(self, place: int, size: int | None) -> str:
-        function = "study_extension" if self.task == EXTEND else "study_pruning"
-        corpus = f"corpus[{self.group!r}]" if self.group else "corpus"
-        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
-        return (
-            f"from explorer.training import {function}\n{self.picked.python}\n"
-            f"study = {function}(tokenizers[{place}], {corpus}{options})\n"
-            f"adapted = study.tokenizer({size or ''})\nstudy"
-        )
+_EFFECTS = {
+    "group": {"width": 100},
+    "changed": st.column_config.NumberColumn("Documents changed", format="percent", width=140),
+    "example": {"width": 150},
+    "before": {"width": 310},
+    "after": {"width": 310},
+    "documents": None,
+}
 
 
 def _finished(result: tuple[Hashable, Study]) -> None:
     _STUDIES.set({**_STUDIES.get(), result[0]: result[1]})
-    toast("The curve is ready on the Train page. Choose a size there.")
+    toast("The curve is ready: choose a size on the Train page.")
 
 
 _STUDIES: Held[dict[Hashable, Study]] = Held("train.studies", {})
@@ -90,24 +67,22 @@ def draw(task: str, tokenizers: Sequence[Tokenizer]) -> str:
         if picked and picked.is_sample:
             group = widgets.selectbox("Language", _SAMPLE_GROUP[task], sample(), width=160)
         options = _extension_options(base) if task == EXTEND else {}
-        form = _Form(task, base, picked, group, options) if picked else None
+        form = Adaptation(task, base, picked, group, options) if picked else None
         is_off = not form or _WORK.is_running
         if not group and st.button(task, type="primary", disabled=is_off) and form:
-            _WORK.start(form.run, form.identity)
+            _WORK.start(lambda progress: (form.identity, form.study(progress)), form.identity)
             st.rerun()  # Its button is drawn already, and must now be disabled.
     if not form:
         return ""
     size = None
     with form.picked.errors_shown():
-        if _WORK.has_failed and _WORK.run and _WORK.run.inputs != form.identity:
-            _WORK.forget()  # That was about another form.
-        _WORK.result()
+        _WORK.result_for(form.identity)
         if group:
             with st.spinner("Working on the sample…"):
-                study = last_result(f"train.{task}", form.identity, lambda: form.run(None)[1])
-            size = _show(study, task, tokenizers)
+                study = last_result(f"train.{task}", form.identity, lambda: form.study(None))
+            size = _show(study, form, tokenizers)
         elif form.identity in _STUDIES.get():
-            size = _show(_STUDIES.get()[form.identity], task, tokenizers)
+            size = _show(_STUDIES.get()[form.identity], form, tokenizers)
         elif not _WORK.run:
             st.caption(f"Press {task} to see what each size gains and costs on held-out text.")
     return form.python(tokenizers.index(base), size)
@@ -128,8 +103,9 @@ def _extension_options(base: Tokenizer) -> dict[str, Any]:
     return {"n_tokens": most, "lang": code.strip()}
 
 
-def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
-    answer = st.container()
+def _show(study: Study, form: Adaptation, selected: Sequence[Tokenizer]) -> int | None:
+    """Gives the size to make. None keeps all that the text needs."""
+    answer, task = st.container(), form.task
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         label, sizes = "New entries" if task == EXTEND else "Entries kept", study.sizes[::-1]
         shown = {size: f"{label}: {size:,}" for size in sizes}
@@ -141,17 +117,12 @@ def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
             label_visibility="collapsed",
             width=210,
         )
-        adapted = last_result("train.adapted", (study, size), lambda: study.tokenizer(size))
-        if st.button("Add it to your tokenizers", type="primary", disabled=selection.is_full()):
-            selection.adopt(shelf.keep(adapted))
-            st.rerun()
-        name = file_name(adapted.name)
-        download(
-            "Download it, with its id map",
-            lambda: zipped.packed(adapted.files()),
-            f"{name}.zip",
-            "train.adapted_file",
-        )
+        to_make = None if task == PRUNE and size == sizes[0] else size
+        adopting.draw(form, to_make)
+    with errors_shown():
+        adopting.MAKING.result_for(form.identity)
+    adapted = last_result("train.adapted", (study, size), lambda: study.tokenizer(size))
+    name = file_name(adapted.name)
     with answer:
         plain(verdict(study, size))
         held_out = sum(len(text) for texts in study.held_out.values() for text in texts)
@@ -160,7 +131,7 @@ def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
             caption(" ".join(notes))
     show_chart(curve_chart(study, size), "train.curve", f"curve-{name}")
 
-    text = next(iter(study.held_out.values()))[0][:_EXCERPT_CHARACTERS].strip()
+    text = opening(next(iter(study.held_out.values()))[0], _EXCERPT_CHARACTERS)
     compared = Comparison(text, [study.original, adapted])
     show_tokens(
         "train.adapted_tokens", compared.text, panels_of(compared), [t.name for t in selected]
@@ -173,8 +144,8 @@ def _show(study: Study, task: str, selected: Sequence[Tokenizer]) -> int:
         side_effects_table(effects),
         "train.side_effects",
         exact=("example", "before", "after"),
-        column_config={"changed": _SHARE, "documents": None},
+        column_config=_EFFECTS,
         height="content",
     )
     downloads(study.to_frame, f"curve-{name}", "train.curve_file")
-    return size
+    return to_make

@@ -28,7 +28,7 @@ from explorer.ui.train.request import Request
 from explorer.views.corpus import ranking_chart
 from explorer.views.report import ranking
 from explorer.views.tokens.view import panels_of
-from explorer.views.training import standing
+from explorer.views.training import opening, standing
 
 OPEN_TAB, TAB = Value("train.tab", ""), "Result"
 _EXCERPT_CHARACTERS = 300
@@ -72,9 +72,7 @@ def start(request: Request) -> None:
 def show_progress(job: Job[Any], request: Request | None) -> None:
     """Or why it ended without a result."""
     with st.container(), request.picked.errors_shown() if request else errors_shown():
-        if job.has_failed and job.run and job.run.inputs != (request and request.identity):
-            job.forget()  # That was about another form.
-        job.result()
+        job.result_for(request and request.identity)
 
 
 def draw(request: Request | None, others: Sequence[Tokenizer]) -> str:
@@ -168,5 +166,4 @@ def _excerpt(trained: Trained, report: Report) -> str:
     """Some lines of a few groups."""
     groups = [trained.held_out[name] for name in _telling_groups(trained.tokenizer, report)]
     room = _EXCERPT_CHARACTERS // len(groups)
-    starts = ("\n".join(text[:room] for text in texts[:10]).strip("\n") for texts in groups)
-    return "\n".join(s if len(s) < room else s[:room].rsplit("\n", 1)[0] for s in starts)
+    return "\n".join(opening("\n".join(texts[:10]), room) for texts in groups)
