@@ -118,6 +118,18 @@ def test_an_upload_becomes_the_pair_and_can_be_judged_on_the_users_lines(server)
     assert "bad.txt is not UTF-8" in tab.upload(label, {"bad.txt": b"caf\xe9"}).errors[0]
 
 
+def test_an_upload_is_paired_with_its_original_and_with_no_stranger(server):
+    old, stranger = explorer.load("demo-byte-bpe"), explorer.load("demo-wordpiece")
+    extra = [f"<{i}>" for i in range(abs(stranger.n_words - old.n_words))]
+    smaller, larger = sorted([old, stranger], key=lambda each: each.n_words)
+    grown = smaller.with_added_tokens(extra or ["<0>"]).files()["tokenizer.json"]
+    tab = server.open("audit", ["bytes", smaller.name, larger.name]).open_tab("Diff")
+    add(tab, "grown.json", grown)
+    assert (tab.value("A"), tab.value("B")) == (smaller.name, "grown.json")
+    tab = server.open("audit", ["bytes"]).open_tab("Diff")
+    assert add(tab, "grown.json", grown).value("A") == "example-original"
+
+
 def test_a_changed_decoder_shows_both_decoded_texts(server):
     tab = server.open("audit", ["demo-byte-bpe"]).open_tab("Diff")
     add(tab, "new.json", edited(lambda content: content.update(decoder=None)).to_str().encode())

@@ -33,6 +33,7 @@ OPENING_NOTE = (
     "conversion, add both versions in the sidebar."
 )
 _NEAR_IN_SIZE, _MOSTLY_SHARED = 0.1, 0.95
+_BYTES_AND_MARKERS = 300
 
 
 def offer_examples() -> None:
@@ -87,20 +88,32 @@ def _opening(name: str) -> Tokenizer:
 
 def _first_pair(tokenizers: Sequence[Tokenizer]) -> list[str]:
     for a, b in _nearest_first(tokenizers):
-        if abs(a.n_words - b.n_words) <= _NEAR_IN_SIZE * a.n_words and are_related(a, b):
+        if _are_near_in_size(a, b) and are_related(a, b):
             return [a.name, b.name]
     return list(_OPENING)
 
 
 def _follow_arrival(tokenizers: Sequence[Tokenizer]) -> None:
-    """A tokenizer of the user's own that is new is paired with the one nearest to it in size."""
+    """A tokenizer of the user's own that is new is paired with the one that it came from."""
     chosen = [choice.name for choice in selection.choices()]
     own = [c.name for c in selection.choices() if c.tokenizer and not c.is_public]
     new = [name for name in own if name not in _SEEN.get()]
     _SEEN.set([name for name in dict.fromkeys([*_SEEN.get(), *own]) if name in chosen])
-    pairs = ([a.name, b.name] for a, b in _nearest_first(tokenizers))
-    if new and (pair := next((pair for pair in pairs if new[-1] in pair), None)):
-        _set(pair)
+    pairs = [(a, b) for a, b in _nearest_first(tokenizers) if new and new[-1] in (a.name, b.name)]
+    # A conversion that garbles its entries can still be told by its size.
+    for fits in (_are_versions, _are_near_in_size):
+        if pair := next((pair for pair in pairs if fits(*pair)), None):
+            _set([each.name for each in pair])
+            return
+
+
+def _are_versions(a: Tokenizer, b: Tokenizer) -> bool:
+    """Any byte-level vocabulary has all the entries of `bytes`, and that shows nothing."""
+    return min(a.n_words, b.n_words) > _BYTES_AND_MARKERS and are_related(a, b)
+
+
+def _are_near_in_size(a: Tokenizer, b: Tokenizer) -> bool:
+    return abs(a.n_words - b.n_words) <= _NEAR_IN_SIZE * a.n_words
 
 
 def _nearest_first(tokenizers: Sequence[Tokenizer]) -> list[tuple[Tokenizer, Tokenizer]]:
