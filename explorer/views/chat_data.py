@@ -33,11 +33,20 @@ def verdict(report: ChatReport) -> str:
         least, most = frame[column].min(), frame[column].max()
         return f"{most:,}" if least == most else f"{least:,} to {most:,}"
 
-    rows = int((frame["conversations"] + frame["skipped"]).max())
-    return (
-        f"A context of {report.context:,} tokens cuts {amount('cut')} of {counted(rows, 'row')}. "
-        f"Left with no loss token: {amount('no_loss')}. Faulty: {amount('faulty')}."
-    )
+    def some(column: str, one: str, several: str, none: str) -> str:
+        most = frame[column].max()
+        return f"{amount(column)} {one if most == 1 else several}" if most else none
+
+    rows = counted(int((frame["conversations"] + frame["skipped"]).max()), "row")
+    cut = amount("cut") if frame["cut"].any() else "none"
+    sentences = [
+        some("faulty", "row is faulty.", "rows are faulty.", "No row is faulty."),
+        f"A context of {report.context:,} tokens cuts {cut} of {rows}.",
+        some(
+            "no_loss", "has no loss token to learn from.", "have no loss token to learn from.", ""
+        ),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def totals(report: ChatReport) -> pd.DataFrame:

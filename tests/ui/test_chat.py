@@ -36,12 +36,14 @@ def data_tab(server):
 
 
 def test_the_example_opens_on_its_answer(data_tab):
-    assert "A context of 2,048 tokens cuts 2 of 14 rows" in data_tab.text
+    assert (
+        "rows are faulty. A context of 2,048 tokens cuts 2 of 14 rows. 2 have no" in data_tab.text
+    )
     assert data_tab.value("Line") == 4
     assert "The answer in message 2 is empty" in data_tab.text
     assert b"tool call left out" in data_tab.download(r"chat-findings\.csv")
     assert (
-        "cuts 0 of 14" in data_tab.set("Context, in tokens", 9000).finish().reload().finish().text
+        "cuts none of" in data_tab.set("Context, in tokens", 9000).finish().reload().finish().text
     )
 
 
@@ -73,3 +75,12 @@ def test_a_path_is_read_again_on_request(data_tab, tmp_path):
     assert "of 1 row." in data_tab.set("Conversations", "Path").set("Path", str(path)).finish().text
     path.write_text(row * 2)
     assert "of 2 rows." in data_tab.click("Check again").finish().text
+
+
+def test_two_uploads_of_one_name_are_two_files(data_tab):
+    data_tab.set("Conversations", "Upload")
+    for answer in "Yes", "":
+        row = json.dumps({"prompt": "Q", "completion": answer}).encode()
+        data_tab.upload("Files of conversations", {"train.jsonl": row}).finish()
+    assert data_tab.value("File") == "train (2).jsonl"
+    assert "1 row is faulty." in data_tab.text

@@ -8,12 +8,13 @@ import streamlit as st
 
 from explorer import assets, limits
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus import Corpus, Upload, open_corpus
+from explorer.corpus import Corpus, open_corpus
 from explorer.corpus.settings import Settings
 from explorer.prompts.chat_data.measuring import measure_chats
 from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.ui import access
+from explorer.ui.corpus.source import named_uploads, paths_in_python
 from explorer.ui.messages import Unfinished
 from explorer.ui.session import Job, Uploads, Value, between, widgets
 from explorer.ui.special_tokens import chat_report, template
@@ -89,10 +90,11 @@ def _uploads() -> _Data:
             "Upload JSON Lines, JSON or Parquet with OpenAI's messages, ShareGPT's conversations, "
             "or prompt and completion."
         )
+    uploads = named_uploads(files)
     return _Data(
         tuple(file.file_id for file in files),
-        lambda: open_corpus([Upload(file.name, file.getvalue()) for file in files]),
-        _python([file.name for file in files]),
+        lambda: open_corpus(uploads),
+        _python([upload.name for upload in uploads]),
     )
 
 
@@ -114,4 +116,4 @@ def _path() -> _Data:
 
 
 def _python(paths: list[str]) -> str:
-    return f"from pathlib import Path\n\nchats = [{', '.join(f'Path({path!r})' for path in paths)}]"
+    return f"from pathlib import Path\n\nchats = {paths_in_python(paths)}"
