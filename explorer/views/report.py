@@ -8,6 +8,8 @@ from explorer.corpus.measures import MEASURES
 from explorer.corpus.ranking import OVERALL
 from explorer.corpus.report import Report
 from explorer.corpus.results import Results
+from explorer.support.wording import counted, listed
+from explorer.training.fairness import Extent, unseen
 from explorer.views.numbers import LOSSY_NOTE, columns
 from explorer.views.palette import short_labels
 from explorer.views.printed import INTERVAL_NOTE
@@ -30,6 +32,28 @@ def parts(report: Report) -> list[Any]:
 
 def verdict(report: Results, group: str | None = None) -> str:
     return report.verdict(group, short_labels(report.names))
+
+
+def extent(report: Report) -> Extent:
+    documents = sum(int(text.documents.sum()) for text in report.tallies.text.values())
+    return Extent(documents, report.size)
+
+
+def what_was_read(report: Report) -> str:
+    groups = f" in {len(report.groups):,} groups" if report.groups[1:] else ""
+    documents = counted(extent(report).documents, "document")
+    return f"Measured on {documents}{groups}, {counted(report.size, 'byte')}. {report.notes[0]}"
+
+
+def flattered(report: Report) -> str:
+    """A warning, if the corpus is what some of the tokenizers were trained on."""
+    fair, labels = unseen(extent(report), report.tokenizers)[0], short_labels(report.names)
+    names = [labels[each.name] for each in report.tokenizers if each not in fair]
+    return (
+        f"Trained on this very text, so other text will cost more: {listed(names)}."
+        if names
+        else ""
+    )
 
 
 def engines(report: Report) -> str:

@@ -82,3 +82,28 @@ def test_robustness_of_a_large_corpus_says_that_it_is_sampled(server, monkeypatc
     tab = with_uploads(server, {"de.txt": LINES * 50, "en.txt": LINES * 50}).open_tab("Robustness")
     assert "times the tokens" in tab.finish().text and "seeded sample" in tab.text
     assert b"seeded sample" in tab.download(r"corpus-robustness\.tex")
+
+
+def test_the_answer_says_which_field_it_is_about(server):
+    tab = with_uploads(server, {"a.csv": b"en,de\nHello.,Hallo!\nBye.,Tschau.\n"})
+    assert "text? In a.csv, line 1: there is no field 'text'." in tab.text
+    read = "Measured on 2 documents, 13 bytes. A document is a value of 'de'."
+    assert read in tab.click("de").finish().text
+
+
+def test_a_tokenizer_that_was_trained_on_the_corpus_is_named(server):
+    text = "".join(f"Line {i} of the text.\n\n" for i in range(50))
+    tab = server.open("train", ["demo-byte-bpe"]).set("Task", "Extend").set("Corpus", "Upload")
+    tab.upload("Corpus files", {"a.txt": text.encode()}).click("Extend").finish()
+    tab.click("Add it to your tokenizers").finish().go("corpus").finish()
+    assert "this very text" not in tab.text
+    tab.click("Use your text from Train").finish()
+    assert f"other text will cost more: {tab.chosen[1]}." in tab.text
+
+
+def test_code_in_a_table_can_be_given_its_language(server):
+    tab = with_uploads(server, {"a.jsonl": b'{"text": "fn main() {}"}\n'}).open_tab("Boundaries")
+    assert "is not known" in tab.set("Against", "Code").finish().errors[0]
+    tab.set("Language", "rust").finish()
+    assert json.loads(tab.download(r"corpus-code\.json"))[0]["group"] == "Rust"
+    assert "language='rust'" in tab.python()

@@ -29,6 +29,7 @@ from explorer.views.report import verdict
 
 _AGAINST = Value("corpus.against", "morphemes")
 _LEADING_SPACE = Value("corpus.leading_space", True)
+_LANGUAGE = Value("corpus.language", "")
 _TOKENIZER = Value("corpus.boundaries_tokenizer", "")
 _GROUP = Value("corpus.boundaries_group", EVERY_GROUP)
 _WORD_LISTS = Uploads("corpus.word_lists", limits.CORPUS_UPLOAD_BYTES)
@@ -63,6 +64,8 @@ def draw(picked: Picked, report: Report, _: str | None) -> str:
         if against != "code":
             spaced = widgets.toggle("After a space", _LEADING_SPACE, help="As in running text.")
             options = {} if spaced else {"leading_space": False}
+        elif not is_example and (language := _language()):
+            options["language"] = language
     source, tokenizers = (
         _example(against) if is_example else _own(picked, against),
         report.tokenizers,
@@ -93,6 +96,16 @@ def _is_example(picked: Picked, against: str) -> bool:
     source = Value(f"corpus.{against}_source", _EXAMPLE if against == "morphemes" else own)
     chosen = widgets.segmented("Source", source, [_EXAMPLE, own], label_visibility="collapsed")
     return chosen == _EXAMPLE
+
+
+def _language() -> str:
+    return widgets.text_input(
+        "Language",
+        _LANGUAGE,
+        placeholder="Language, such as rust",
+        label_visibility="collapsed",
+        width=190,
+    ).strip()
 
 
 def _example(against: str) -> _Source:

@@ -47,6 +47,10 @@ def draw(picked: Picked, measured: Report) -> str:
         for failure in report.failures.values():
             notice("warning", failure)
         notice("info", views.verdict(report, group))
+        if warning := views.flattered(report):
+            notice("warning", warning)
+        if not picked.is_sample:
+            caption(views.what_was_read(report))
         _chart("ranking", charts.ranking_chart, report, group)
         ranking = last_result(
             "corpus.ranking", (report, group), lambda: views.ranking(report, group, numeric=True)

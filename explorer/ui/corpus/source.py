@@ -68,15 +68,12 @@ class Picked:
             try:
                 yield
             except FieldError as error:
-                notice("info", f"Which field holds the text? {error}")
+                problem = str(error).partition("; the fields are")[0]  # The buttons say the rest.
+                notice("info", f"Which field holds the text? In {problem}.")
                 with st.container(horizontal=True):
-                    for place, name in enumerate(error.fields):
-                        st.button(
-                            literal(name),
-                            type="secondary" if place else "primary",
-                            on_click=self.field.set if self.field else None,
-                            args=[name],
-                        )
+                    choose = self.field.set if self.field else None
+                    for name in error.fields:
+                        st.button(literal(name), on_click=choose, args=[name])
 
 
 def pick_corpus(page: str, field: str = Reading.field) -> Picked | None:
