@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer import assets
 from explorer.errors import ExplorerError
-from explorer.ui import sidebar
+from explorer.ui import sidebar, warming
 from explorer.ui.messages import errors_shown, notice
 from explorer.ui.session import visit
 
@@ -39,6 +39,7 @@ def main() -> None:
         page.run()
     with unseen:
         visit.end()
+    warming.PAGE_SENT.set()
 
 
 def show_error(error: Exception) -> bool:

@@ -20,6 +20,8 @@ from explorer.ui.session.choice import Choice
 from explorer.views.palette import colors, short_labels
 
 _FIRST_WAIT_SECONDS = 2.0
+_COMPARE_WAIT_SECONDS = 0.2
+"""Compare draws each panel as it comes. Other pages would start their work anew for each."""
 _UPLOADS = Uploads("sidebar.upload", limits.CORPUS_UPLOAD_BYTES)
 _DELETING = Held("sidebar.deleting", "")
 
@@ -29,7 +31,7 @@ def draw(page: str) -> None:
         st.subheader("Tokenizers", anchor=False)
         _search()
         with st.container(gap="small"):
-            _wait_for_new()
+            _wait_for_new(_COMPARE_WAIT_SECONDS if page == "compare" else _FIRST_WAIT_SECONDS)
             for problem in selection.PROBLEMS.get():
                 notice("error", problem)
             selection.PROBLEMS.reset()
@@ -45,11 +47,11 @@ def draw(page: str) -> None:
             _start_afresh()
 
 
-def _wait_for_new() -> None:
+def _wait_for_new(seconds: float) -> None:
     """Wait once for each load, so that a slow one never delays a later click."""
     waited: list[object] = workspace.on_screen("sidebar.waited", list)
     is_new = any(choice.loading not in waited for choice in selection.pending())
-    selection.settle(_FIRST_WAIT_SECONDS if is_new else 0)
+    selection.settle(seconds if is_new else 0)
     waited[:] = [choice.loading for choice in selection.pending()]
 
 
@@ -151,13 +153,13 @@ def _progress(waiting: list[Choice]) -> None:
 def _upload() -> None:
     with st.expander("Upload a tokenizer", icon=":material/upload:"):
         uploads = _UPLOADS.draw("Tokenizer files", label_visibility="collapsed")
+        st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads)
         larger = "its path" if access.paths_allowed() else "its Hub id"
         st.caption(
             "One tokenizer's files: tokenizer.json, a SentencePiece model, tiktoken ranks, "
             "tekken.json, vocab.json with merges.txt, vocab.txt, a GGUF, a .nemo or a zip. "
             f"A .nemo or GGUF that is too large to upload works by {larger}: type that above."
         )
-        st.button("Add", disabled=not uploads, type="primary", on_click=_add_uploads)
 
 
 @_reported()

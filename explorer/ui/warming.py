@@ -1,32 +1,44 @@
 """What the first visitor would wait for, begun when the server starts."""
 
+import sys
+import threading
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 
+from explorer.analysis.vocabulary_table import table_of
+from explorer.errors import ExplorerError
 from explorer.loading import catalogue, load
 from explorer.loading.sources import hub
 from explorer.loading.sources.repo import parse_repo
 from explorer.ui.session import lifetime
 from explorer.ui.session.jobs import in_background
 
+PAGE_SENT = threading.Event()
+_DRAWING_SECONDS = 0.7
+
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    """A failure here is dropped: the visitor's own attempt meets it again, and shows it."""
-    for name in catalogue.DEFAULTS:
-        if (repo := parse_repo(name)) and hub.is_cached(repo):  # A download waits to be asked for.
-            in_background(partial(_prepare, name))
-    in_background(_import_libraries)
+    # Jupyter installs this optional checker of addresses, which no chart has. Altair would import
+    # it through jsonschema, and it takes two seconds to build its grammar.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    in_background(_warm)
     async with lifetime.lifespan(app):
         yield
 
 
-def _prepare(name: str) -> None:
-    load(name).tokenize("Hello").to_html()
-
-
-def _import_libraries() -> None:
-    for library in ("pandas", "altair"):
-        import_module(library)
+def _warm() -> None:
+    """One thing at a time, the most urgent first: all of it holds Python's lock."""
+    loaded = []
+    for name in catalogue.DEFAULTS:
+        if (repo := parse_repo(name)) and hub.is_cached(repo):  # A download waits to be asked for.
+            with suppress(ExplorerError):  # The visitor's own attempt meets it again, and shows it.
+                load(name).tokenize("Hello").to_html()
+                loaded.append(name)
+    PAGE_SENT.wait()
+    time.sleep(_DRAWING_SECONDS)  # The browser has yet to fetch the scripts that draw it.
+    import_module("altair")
+    for name in loaded:
+        table_of(name)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import altair as alt
 import pandas as pd
 from rapidfuzz.distance import Prefix
 
@@ -14,6 +13,8 @@ _BEFORE, _SHOWN = 20, 120
 
 def counts_chart(comparison: Comparison) -> Any:
     """A pale bar is that of a tokenizer that lost some text."""
+    import altair as alt
+
     names, frame = list(comparison.tokenizations), comparison.to_frame()
     frame["tokenizer"] = frame["tokenizer"].map(short_labels(names))
     loses = frame["unknown_tokens"] + frame["dropped_characters"] > 0

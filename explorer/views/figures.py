@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import altair as alt
 import vl_convert
 
 _WIDTH = 640
@@ -13,6 +12,8 @@ _PAGE_WIDTH = 420
 
 def sized(chart: Any, width: int = _WIDTH) -> Any:
     """On a page a chart fills its column. Elsewhere it needs a width of its own."""
+    import altair as alt
+
     return chart.properties(width=width) if chart.width in (alt.Undefined, "container") else chart
 
 

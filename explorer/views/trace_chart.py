@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import altair as alt
-
 from explorer.core.trace import Step, Word
 from explorer.core.vocabulary import Vocabulary
 from explorer.views.palette import GREY
@@ -18,8 +16,10 @@ _INK, _RING = "#1c212b", "#b86e00"
 MOST_MATCHES = 80
 
 
-def steps_chart(word: Word, vocabulary: Vocabulary, chosen: int | None = None) -> alt.LayerChart:
+def steps_chart(word: Word, vocabulary: Vocabulary, chosen: int | None = None) -> Any:
     """Symbols at the top, steps below them, and the tokens at the bottom, with `chosen` ringed."""
+    import altair as alt
+
     taken = {part[:2] for part in word.parts}
     if word.method != "merges":  # A run of one character matches at every place and length.
         ranked = sorted(word.steps, key=lambda step: (step[:2] not in taken, -(step.value or 0)))

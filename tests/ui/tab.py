@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from explorer.ui import access, token_view
+from explorer.ui import access, sidebar, token_view
 from explorer.ui.app import PAGES_FOLDER
 from explorer.ui.session import browser, jobs, lifetime
 
@@ -44,6 +44,7 @@ class Server:
 
         monkeypatch.setattr(st, "download_button", download_button)
         monkeypatch.setattr(token_view, "mount", token_view_mount)
+        monkeypatch.setattr(sidebar, "_COMPARE_WAIT_SECONDS", 2)  # No timer reruns this page.
         monkeypatch.setattr(browser, "ask", ask)
         monkeypatch.setattr(browser, "store", store)
         monkeypatch.setattr(access, "is_private", lambda: self.is_private)

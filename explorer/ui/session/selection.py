@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import wait
-from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -213,7 +212,4 @@ def _hub_answers() -> bool:
 
     # A name lookup can hang past any time-out that the client sets.
     answer = in_background(hub_client.hub_answers)
-    deadline = time.monotonic() + hub_client.HURRIED_SECONDS
-    for library in ("pandas", "altair"):  # Every page needs them, and the wait is idle.
-        import_module(library)
-    return bool(wait([answer], max(0, deadline - time.monotonic())).done) and answer.result()
+    return bool(wait([answer], hub_client.HURRIED_SECONDS).done) and answer.result()
