@@ -6,9 +6,10 @@ from typing import IO, Any
 import click
 
 from explorer import limits
-from explorer.cli import options, output
+from explorer.cli import options, output, token_rows
 from explorer.errors import ExplorerError
 from explorer.support.text import from_utf8
+from explorer.support.wording import counted
 
 
 @click.command(short_help="Show a text's tokens.")
@@ -49,20 +50,22 @@ def tokenize(
         except ExplorerError as error:
             failures.append(str(error))
     for cut in cuts:
-        lost = (
-            [f"{count:,} characters are unknown or dropped."] if (count := cut.lost.sum()) else []
-        )
-        for warning in (*cut.warnings, *lost):
+        for warning in cut.warnings:
             output.remark(f"{cut.name}: {warning}")
+        if lost := int(cut.lost.sum()):
+            output.remark(f"{cut.name}: {counted(lost, 'character')} unknown or dropped.")
     if only_ids:
         for cut in cuts:
             output.say(" ".join(map(str, cut.ids)))
     elif style == "table":
         for number, cut in enumerate(cuts):
-            heading = f"{cut.name}: {len(cut):,} tokens"
+            heading = f"{cut.name}: {counted(len(cut), 'token')}"
             output.say(f"\n{heading}" if number else heading)
             columns = ["id", "piece", "substring", "start", "end", "bytes", "kind"]
             output.write(cut.to_frame()[columns], style, exact=("piece", "substring"))
+    elif cuts and style == "json":
+        for part in token_rows.as_json(cuts):
+            click.echo(part, nl=False)
     elif cuts:
         output.write(output.stacked({cut.name: cut.to_frame() for cut in cuts}), style)
     options.fail_if_any(failures)

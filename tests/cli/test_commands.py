@@ -5,7 +5,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from explorer.cli import main
+import explorer
+from explorer.cli import main, output
+from explorer.views.tables import to_json
 
 
 def run(*arguments, input=None):
@@ -27,6 +29,17 @@ def test_tokenize_formats():
     assert "bytes: 2 tokens" in table and r"\x1b" in table and "\x1b" not in table
     text = run("tokenize", "=", "-t", "bytes", "--format", "csv").stdout
     assert next(csv.DictReader(io.StringIO(text)))["piece"] == "'="
+
+
+@pytest.mark.parametrize("text", ["", '100%s "of" \\ it\n\x00 Où 🦉\u2028[SEP] ' * 300], ids=len)
+@pytest.mark.parametrize("framed", [False, True])
+def test_tokenize_writes_the_frame_as_json(text, framed):
+    specs = {"5%d": "bytes", '"b"': "demo-wordpiece", "c": "demo-byte-bpe"}
+    cuts = {name: explorer.load(spec).tokenize(text, framed) for name, spec in specs.items()}
+    expected = to_json(output.stacked({name: cut.to_frame() for name, cut in cuts.items()}))
+    options = [f"-t{name}={spec}" for name, spec in specs.items()] + ["--add-bos"] * framed
+    result = run("tokenize", "--format", "json", *options, input=text)
+    assert result.stdout_bytes == expected + b"\n"
 
 
 def test_a_failing_tokenizer_leaves_the_others_and_fails_the_command():
