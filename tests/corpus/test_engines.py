@@ -150,6 +150,7 @@ RAW, NORMALIZED = {"normalized": False}, {"normalized": True}
         ("demo-byte-bpe", [("New York", NORMALIZED), ("York Times", RAW)], "New York Times"),
         ("demo-byte-bpe", [("oft", RAW)], "a<|endoftext|>"),
         ("demo-wordpiece", [("  ", NORMALIZED)], "a 日 b"),
+        ("demo-wordpiece", [(" york", RAW)], "new\n   york york"),
         ("qwen2", [("user", RAW)], "user\u0301"),
         pytest.param("FacebookAI/xlm-roberta-base", [], "\x1c_", marks=pytest.mark.hub),
     ],

@@ -97,6 +97,8 @@ def word_cut(tokenizer: Tokenizer) -> Cut | None:
     if model and model.settings["dropout"]:
         return None
     if cut := _SPLIT_INTO_WORDS.get(shape):
+        if any(name[0].isspace() for name in names):
+            return "before a space"
         return "before whitespace" if names and cut == "before punctuation" else cut
     cut = _UNSPLIT_BPE.get(shape)
     if not cut or not model or not _is_plain_bpe(model.settings) or model.settings["ignore_merges"]:

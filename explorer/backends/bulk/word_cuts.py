@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
@@ -15,7 +16,8 @@ from explorer.support.rows import Rows
 from explorer.support.text import Ints, Mask, code_points
 
 Cut = Literal["before punctuation", "before whitespace", "before a space", "around a space"]
-"""Where a pipeline's tokens are sure to end. The last is for one that adds a space to each text."""
+"""Where a pipeline's tokens are sure to end. The first two are for one that discards whitespace,
+and the last for one that adds a space to each text."""
 
 _IS_GAP = np.zeros(256, bool)
 _IS_GAP[list(f" \n{string.punctuation}".encode())] = True
@@ -37,7 +39,18 @@ def split(texts: Texts, cut: Cut) -> Words:
     if kept is not None:
         words, starts = words.take(as_numbers(kept)), edges[kept]
     coded, firsts = words.dictionary_encode(), starts.searchsorted(texts.utf8.bounds)
-    return Words(coded.dictionary, as_numpy(coded.indices), starts, firsts)
+    found = Words(coded.dictionary, as_numpy(coded.indices), starts, firsts)
+    return _unindented(found) if cut in ("before punctuation", "before whitespace") else found
+
+
+def _unindented(words: Words) -> Words:
+    """Code has each word at many indents. Beyond ASCII, a mark might combine with the space."""
+    bare = pc.ascii_ltrim(words.distinct, " \n")
+    bare = pc.if_else(pc.string_is_ascii(bare), bare, words.distinct)
+    indents = as_numpy(pc.subtract(pc.binary_length(words.distinct), pc.binary_length(bare)))
+    coded = bare.dictionary_encode()
+    codes = as_numpy(coded.indices).take(words.codes)
+    return Words(coded.dictionary, codes, words.starts + indents.take(words.codes), words.firsts)
 
 
 def _edges(texts: Texts, cut: Cut) -> tuple[Ints, Ints | None]:
