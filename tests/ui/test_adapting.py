@@ -46,3 +46,12 @@ def test_what_is_added_knows_the_held_out_text_too_and_is_added_once(server):
     name = tab.chosen[-1]
     tab.click(f"Remove {name}").click("Add it to your tokenizers").finish()
     assert tab.chosen == ["demo-wordpiece", name]
+
+
+def test_a_file_that_is_read_again_gives_a_new_tokenizer(server, tmp_path):
+    tab = server.open("train", ["demo-byte-bpe"]).set("Task", "Prune").set("Corpus", "Path")
+    for name in "en", "de":
+        (path := tmp_path / "a.txt").write_bytes((GOLDEN / f"corpus/{name}.txt").read_bytes())
+        tab.set("Path", str(path)).click("Prune").finish()
+        tab.click("Add it to your tokenizers").finish()
+        assert tab.chosen[-1] == explorer.prune("demo-byte-bpe", path).name

@@ -46,6 +46,7 @@ _EFFECTS = {
 
 def _finished(result: tuple[Hashable, Study]) -> None:
     _STUDIES.set({**_STUDIES.get(), result[0]: result[1]})
+    adopting.forget(result[0])
     toast("The curve is ready: choose a size on the Train page.")
 
 

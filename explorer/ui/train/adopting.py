@@ -11,22 +11,28 @@ from explorer.ui.session.shelf import Made
 from explorer.ui.tables import download, file_name
 from explorer.ui.train.adaptation import Adaptation
 
-_MADE: Held[dict[Hashable, Made]] = Held("train.adapted", {})
+_Wanted = tuple[Hashable, int | None]
+_MADE: Held[dict[_Wanted, Made]] = Held("train.adapted", {})
 """By the form and the size that asked for each."""
 
 
-def _adopt(result: tuple[Hashable, Made]) -> None:
+def _adopt(result: tuple[_Wanted, Made]) -> None:
     _MADE.set({**_MADE.get(), result[0]: selection.adopt(result[1])})
 
 
-MAKING: Job[tuple[Hashable, Made]] = Job("train.making", "Learning from all of the text", _adopt)
+MAKING: Job[tuple[_Wanted, Made]] = Job("train.making", "Learning from all of the text", _adopt)
+
+
+def forget(identity: Hashable) -> None:
+    """For a form whose text was read anew: a file may have changed."""
+    _MADE.set({key: made for key, made in _MADE.get().items() if key[0] != identity})
 
 
 def draw(form: Adaptation, size: int | None) -> None:
     wanted = form.identity, size
     made = _MADE.get().get(wanted)
 
-    def work(progress: Progress) -> tuple[Hashable, Made]:
+    def work(progress: Progress) -> tuple[_Wanted, Made]:
         tokenizer = form.make(size, progress)
         progress(1, 1)  # What was stopped at the last moment is not saved.
         return wanted, shelf.keep(tokenizer)
