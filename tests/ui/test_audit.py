@@ -120,12 +120,11 @@ def test_an_upload_becomes_the_pair_and_can_be_judged_on_the_users_lines(server)
 
 def test_an_upload_is_paired_with_its_original_and_with_no_stranger(server):
     old, stranger = explorer.load("demo-byte-bpe"), explorer.load("demo-wordpiece")
-    extra = [f"<{i}>" for i in range(abs(stranger.n_words - old.n_words))]
-    smaller, larger = sorted([old, stranger], key=lambda each: each.n_words)
-    grown = smaller.with_added_tokens(extra or ["<0>"]).files()["tokenizer.json"]
-    tab = server.open("audit", ["bytes", smaller.name, larger.name]).open_tab("Diff")
+    extra = [f"<{i}>" for i in range(old.n_words, stranger.n_words + 1)]
+    grown = old.with_added_tokens(extra).files()["tokenizer.json"]
+    tab = server.open("audit", ["bytes", old.name, stranger.name]).open_tab("Diff")
     add(tab, "grown.json", grown)
-    assert (tab.value("A"), tab.value("B")) == (smaller.name, "grown.json")
+    assert (tab.value("A"), tab.value("B")) == (old.name, "grown.json")
     tab = server.open("audit", ["bytes"]).open_tab("Diff")
     assert add(tab, "grown.json", grown).value("A") == "example-original"
 

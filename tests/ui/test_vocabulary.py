@@ -45,3 +45,10 @@ def test_changes_of_one_kind(server, kind):
     tab = server.open("vocabulary").open_tab("Changes").set("Only", [kind])
     assert len(tab.tables[-1]) == (changes(*tab.chosen)["change"] == kind).sum()
     assert "changes-demo-byte-bpe-to-demo-wordpiece.csv" in tab.downloads
+
+
+def test_changes_open_on_two_versions_of_one_tokenizer(server):
+    grown = explorer.load("demo-wordpiece").with_added_tokens(["[SELF]"]).files()["tokenizer.json"]
+    tab = server.open("vocabulary", ["bytes", "demo-byte-bpe", "demo-wordpiece"])
+    tab.upload("Tokenizer files", {"grown.json": grown}).click("Add").finish().open_tab("Changes")
+    assert tab.tables[-1]["piece"].tolist() == ["[SELF]"]

@@ -15,6 +15,7 @@ from explorer.support.text import from_utf8
 from explorer.support.wording import counted
 from explorer.ui.audit import pair
 from explorer.ui.compare.text import compare_button
+from explorer.ui.kinship import are_related
 from explorer.ui.messages import caption, facts, notice, plain
 from explorer.ui.session import Job, Uploads, Value, last_result, widgets
 from explorer.ui.snippets import quoted
@@ -89,7 +90,7 @@ def _verdict(result: Diff, a: Tokenizer, b: Tokenizer) -> None:
         caption("That is all that was tried: another text could still differ. Add your own.")
     elif result.verdict == "changed":
         caption("Another text may yet show it. The changes are listed below.")
-    elif not last_result("audit.related", (a, b), lambda: pair.are_related(a, b)):
+    elif not last_result("audit.related", (a, b), lambda: are_related(a, b)):
         caption(
             "These have many entries apart, so they may well be unrelated. To check a conversion, "
             "upload it in the sidebar, or take an example above."

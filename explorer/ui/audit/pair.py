@@ -1,13 +1,13 @@
 """Choosing the two tokenizers of a diff."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import streamlit as st
 
 from explorer.core.tokenizer import Tokenizer
 from explorer.loading import load
+from explorer.ui.kinship import Pair, are_near_in_size, are_related, are_versions, nearest
 from explorer.ui.messages import Unfinished, errors_shown
 from explorer.ui.session import Derived, Value, last_result, selection, widgets
 from explorer.views.palette import short_labels
@@ -32,8 +32,6 @@ OPENING_NOTE = (
     "An example: one vocabulary, converted with the wrong split pattern. To check your own "
     "conversion, add both versions in the sidebar."
 )
-_NEAR_IN_SIZE, _MOSTLY_SHARED = 0.1, 0.95
-_BYTES_AND_MARKERS = 300
 
 
 def offer_examples() -> None:
@@ -75,22 +73,14 @@ def is_opening_example(names: Sequence[str]) -> bool:
     return set(names) == set(_OPENING)
 
 
-def are_related(a: Tokenizer, b: Tokenizer) -> bool:
-    """Whether one has nearly all the entries of the other."""
-    one, other = set(a.vocabulary.bytes), set(b.vocabulary.bytes)
-    return len(one & other) >= _MOSTLY_SHARED * min(len(one), len(other))
-
-
 @cache
 def _opening(name: str) -> Tokenizer:
     return load(_OPENING_SPEC, progress=None, **_OPENING[name]).renamed(name)
 
 
 def _first_pair(tokenizers: Sequence[Tokenizer]) -> list[str]:
-    for a, b in _nearest_first(tokenizers):
-        if _are_near_in_size(a, b) and are_related(a, b):
-            return [a.name, b.name]
-    return list(_OPENING)
+    pair = nearest(tokenizers, lambda a, b: are_near_in_size(a, b) and are_related(a, b))
+    return [each.name for each in pair] if pair else list(_OPENING)
 
 
 def _follow_arrival(tokenizers: Sequence[Tokenizer]) -> None:
@@ -99,27 +89,15 @@ def _follow_arrival(tokenizers: Sequence[Tokenizer]) -> None:
     own = [c.name for c in selection.choices() if c.tokenizer and not c.is_public]
     new = [name for name in own if name not in _SEEN.get()]
     _SEEN.set([name for name in dict.fromkeys([*_SEEN.get(), *own]) if name in chosen])
-    pairs = [(a, b) for a, b in _nearest_first(tokenizers) if new and new[-1] in (a.name, b.name)]
+    if not new:
+        return
+
+    def with_new(fits: Callable[[Tokenizer, Tokenizer], bool]) -> Pair | None:
+        return nearest(tokenizers, lambda a, b: new[-1] in (a.name, b.name) and fits(a, b))
+
     # A conversion that garbles its entries can still be told by its size.
-    for fits in (_are_versions, _are_near_in_size):
-        if pair := next((pair for pair in pairs if fits(*pair)), None):
-            _set([each.name for each in pair])
-            return
-
-
-def _are_versions(a: Tokenizer, b: Tokenizer) -> bool:
-    """Any byte-level vocabulary has all the entries of `bytes`, and that shows nothing."""
-    return min(a.n_words, b.n_words) > _BYTES_AND_MARKERS and are_related(a, b)
-
-
-def _are_near_in_size(a: Tokenizer, b: Tokenizer) -> bool:
-    return abs(a.n_words - b.n_words) <= _NEAR_IN_SIZE * a.n_words
-
-
-def _nearest_first(tokenizers: Sequence[Tokenizer]) -> list[tuple[Tokenizer, Tokenizer]]:
-    """By size. Of pairs that are as near, the one that was added last."""
-    pairs = list(itertools.combinations(tokenizers, 2))[::-1]
-    return sorted(pairs, key=lambda pair: abs(pair[0].n_words - pair[1].n_words))
+    if pair := with_new(are_versions) or with_new(are_near_in_size):
+        _set([each.name for each in pair])
 
 
 def _set(names: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.ui import reveal
 from explorer.ui.charts import show_chart
 from explorer.ui.choosing import choose_tokenizer
+from explorer.ui.kinship import are_versions, nearest
 from explorer.ui.messages import caption, notice
 from explorer.ui.session import (
     Derived,
@@ -71,10 +72,14 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
 def draw_changes(tokenizers: Sequence[Tokenizer]) -> str:
     if _alone(tokenizers):
         return ""
+    versions = last_result(
+        "vocabulary.versions", tuple(tokenizers), lambda: nearest(tokenizers, are_versions)
+    )
+    first, second = map(tokenizers.index, versions or tokenizers[:2])
     with st.container(horizontal=True):
         names = [tokenizer.name for tokenizer in tokenizers]
-        old = choose_tokenizer("From", _OLD, names)
-        new = choose_tokenizer("To", _NEW, names, first=1)
+        old = choose_tokenizer("From", _OLD, names, first)
+        new = choose_tokenizer("To", _NEW, names, second)
         pair = tokenizers[old], tokenizers[new]
         found = last_result("vocabulary.changes", pair, lambda: changes(*pair))
         scripts = listing.choose_groups("Script", found["script"], _CHANGED_SCRIPTS)
