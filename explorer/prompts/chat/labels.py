@@ -46,7 +46,7 @@ def label(
     return Labels(authors, mask, faults)
 
 
-def _owners(starts: Ints, ends: Ints, offsets: Ints, spans: list[list[int]]) -> Ints:
+def _owners(starts: Ints, ends: Ints, offsets: Ints, spans: list[tuple[int, ...]]) -> Ints:
     """For each token, the owner of the last span that it reaches into, or -1."""
     flat = np.fromiter(chain.from_iterable(spans), np.int64)
     shift = np.repeat(offsets, lengths_of(spans) // 3)

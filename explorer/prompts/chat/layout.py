@@ -23,12 +23,14 @@ _CHARACTERS_A_CALL = 4_000_000
 
 
 class Layout(NamedTuple):
+    """In tuples, which the garbage collector need not visit: a batch keeps thousands of these."""
+
     text: str
-    messages: list[int]
-    """The owner, start and end of each text of a message, in one flat list."""
-    answers: list[int]
+    messages: tuple[int, ...]
+    """The owner, start and end of each text of a message, one after another."""
+    answers: tuple[int, ...]
     """Likewise for what the assistant must generate."""
-    faults: list[Fault]
+    faults: tuple[Fault, ...]
     drops_reasoning: bool
 
 
@@ -80,7 +82,7 @@ def _lay_out(template: str, chat: Chat) -> Layout:
         answers = [number for answer in each for number in answer[:3]]
         found += faults.of_answers(each, len(messages) - 1 if is_open else None)
     owned = [number for span in spans for number in span[:3]]
-    return Layout(output, owned, answers, found, faults.drops_reasoning(texts, spans))
+    return Layout(output, (*owned,), (*answers,), (*found,), faults.drops_reasoning(texts, spans))
 
 
 def _turns(template: str, chat: Chat) -> Turns:

@@ -45,6 +45,8 @@ def is_answer(message: Message) -> bool:
 
 def checked_messages(messages: Any) -> list[Message]:
     """Plain data, without the fields that are None, as transformers passes it on."""
+    if _are_plain(messages):
+        return list(map(dict, messages))
     turns = _plain(messages, "The conversation")
     if not isinstance(turns, list) or not turns:
         raise ExplorerError(f"The conversation must be a list of at least one message. {_SHAPE}")
@@ -52,6 +54,22 @@ def checked_messages(messages: Any) -> list[Message]:
         if not isinstance(turn, dict) or not isinstance(turn.get("role"), str):
             raise ExplorerError(f"Message {number} has no role. {_SHAPE}")
     return [{key: value for key, value in turn.items() if value is not None} for turn in turns]
+
+
+def _are_plain(messages: Any) -> bool:
+    """Most are a role and a sound text each, which a trip through JSON would only slow."""
+    if type(messages) is not list or not messages:
+        return False
+    texts: list[Any] = []
+    for message in messages:
+        if type(message) is not dict or len(message) != 2:
+            return False
+        texts += message.get("role"), message.get("content")
+    if set(map(type, texts)) != {str}:
+        return False
+    whole = "".join(texts)
+    # JSON takes at most six characters for one, and fewer than 50 around a message.
+    return 6 * len(whole) + 50 * len(messages) < limits.CHAT_CHARACTERS and clean(whole) is whole
 
 
 def checked_variables(variables: Mapping[str, Any]) -> dict[str, Any]:

@@ -100,5 +100,8 @@ def _row(record: Record, fields: Sequence[str]) -> Row:
 def _size(chat: Chat | str) -> int:
     if isinstance(chat, str):
         return len(chat)
-    values = [value for part in (*chat.messages, chat.variables) for value in part.values()]
-    return sum(map(len, map(str, values)))
+    size = 0
+    for part in (*chat.messages, chat.variables):
+        for value in part.values():
+            size += len(str(value))
+    return size
