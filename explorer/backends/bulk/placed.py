@@ -10,11 +10,12 @@ import numpy as np
 
 from explorer.backends.bulk import HARD_TEXTS, BulkEncoder, EngineFailed
 from explorer.backends.bulk.arrays import Texts
+from explorer.backends.bulk.sizes import spans_by_size
 from explorer.backends.common.added_tokens import split_at_names
 from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.rows import Rows, bounds_of, lengths_of
-from explorer.support.text import Ints, Mask, covering_characters
+from explorer.support.text import Ints
 
 _LEAST_FAST_CHARACTERS = 300_000  # Below this, a fast engine takes longer to start than it saves.
 _TEXTS_A_CHECK = 200
@@ -53,10 +54,7 @@ def place(tokenizer: Tokenizer, text: str) -> Placement:
 
 
 class PlacingEncoder:
-    """A library's spans cost more than its ids, so tokens that spell a text are placed by size.
-
-    `encode` raises `EngineFailed` if a fast engine turns out to differ from the library.
-    """
+    """`encode` raises `EngineFailed` if a fast engine turns out to differ from the library."""
 
     def __init__(self, tokenizer: Tokenizer, *, fast: bool = True) -> None:
         self._tokenizer = tokenizer
@@ -75,7 +73,8 @@ class PlacingEncoder:
 
     def encode(self, strings: list[str]) -> Placed:
         ids = self._ids(strings)
-        placed, spelled = self._by_size(Texts(strings), ids)
+        starts, ends, spelled = spans_by_size(self._tokenizer, Texts(strings), ids)
+        placed = Placed(ids, starts, ends, np.zeros(len(strings), np.int64))
         others = np.flatnonzero(~spelled).tolist()
         return placed.replaced({row: place(self._tokenizer, strings[row]) for row in others})
 
@@ -117,46 +116,6 @@ class PlacingEncoder:
         after_a_name = np.delete(between.bounds, firsts)
         values = np.insert(between.values, after_a_name, name_ids)
         return Rows(values, between.bounds[firsts] + firsts - np.arange(len(firsts)))
-
-    def _by_size(self, texts: Texts, ids: Rows) -> tuple[Placed, Mask]:
-        """Spans from the tokens' bytes, and the texts for which those are right."""
-        used = np.bincount(ids.values) > 0
-        tokens = self._tokenizer.vocabulary.lookup(np.flatnonzero(used).tolist())
-        entry = (np.cumsum(used) - 1).take(ids.values)
-        chunks = [b"" if token.kind == "unknown" else token.bytes for token in tokens]
-        bounds = bounds_of(lengths_of(chunks))
-        firsts, sizes = bounds.take(entry), np.diff(bounds).take(entry)
-        if (excess := _sums(sizes, ids) - texts.utf8.lengths).any():
-            is_spaced = np.array([chunk[:1] == b" " for chunk in chunks], bool).take(entry)
-            added = self._added_spaces(ids, is_spaced, excess)
-            firsts, sizes = firsts + added, sizes - added
-
-        fits = _sums(sizes, ids) == texts.utf8.lengths
-        sizes *= np.repeat(fits, ids.lengths)
-        data = texts.utf8
-        if not fits.all():
-            data = Rows.cut(data.values, data.bounds[:-1], data.lengths * fits)
-        spelt = Rows.cut(np.frombuffer(b"".join(chunks), np.uint8), firsts, sizes)
-        spelled = fits & (data.count(spelt.values != data.values) == 0)
-        starts, ends = covering_characters(
-            data.values.tobytes(), spelt.bounds[:-1], spelt.bounds[1:]
-        )
-        before = np.repeat(bounds_of(lengths_of(texts.strings) * fits)[:-1], ids.lengths)
-        spans = Rows(starts - before, ids.bounds), Rows(ends - before, ids.bounds)
-        return Placed(ids, *spans, np.zeros(len(texts), np.int64)), spelled
-
-    def _added_spaces(self, ids: Rows, is_spaced: Mask, excess: Ints) -> Mask:
-        """SentencePiece's kind puts a space before a text, and some also after every added token."""
-        first = np.zeros(len(ids.values), bool)
-        first[ids.bounds[:-1][ids.lengths > 0]] = True
-        is_added = np.isin(ids.values, [token.id for token in self._tokenizer.added_tokens])
-        every = (first | np.roll(is_added, 1)) & is_spaced
-        after_every = np.repeat(ids.count(every) == excess, ids.lengths)
-        return every & (after_every | (first & np.repeat(excess == 1, ids.lengths)))
-
-
-def _sums(values: Ints, like: Rows) -> Ints:
-    return np.diff(bounds_of(values)[like.bounds])
 
 
 def _same(first: Rows, second: Rows) -> bool:

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.backends.bulk.arrays import Texts
+from explorer.backends.bulk.sizes import spans_by_size
 from explorer.core.tokenization import Tokenization
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import Ints, Mask
 
-_SPACE = ord(" ")
 _JOINED_TEXTS = 2000
 
 
@@ -23,21 +24,8 @@ class Joined:
         """Of each text, and then the end of the whole."""
 
     @cached_property
-    def utf8(self) -> np.ndarray:
-        return np.frombuffer(self.text.encode(), np.uint8)
-
-    @cached_property
-    def begins_character(self) -> Mask:
-        return (self.utf8 & 0xC0) != 0x80
-
-    @cached_property
-    def byte_starts(self) -> Ints:
-        return np.append(np.flatnonzero(self.begins_character), len(self.utf8))[self.starts]
-
-    @cached_property
-    def places(self) -> Ints:
-        """The character that each byte belongs to."""
-        return np.cumsum(self.begins_character) - 1
+    def flat(self) -> Texts:
+        return Texts(self.texts)
 
 
 def find_cuts(tokenizer: Tokenizer, joined: Joined, *, are_words: bool) -> Ints:
@@ -64,32 +52,20 @@ def find_cuts(tokenizer: Tokenizer, joined: Joined, *, are_words: bool) -> Ints:
 
 
 def cuts_of(cut: Tokenization) -> Ints:
+    return _cuts(cut.starts, cut.ends)
+
+
+def _cuts(starts: Ints, ends: Ints) -> Ints:
     """Tokens that share a character overlap, so they make no cut."""
-    return cut.starts[1:][cut.starts[1:] >= cut.ends[:-1]]
+    return starts[1:][starts[1:] >= ends[:-1]]
 
 
 def _by_sizes(tokenizer: Tokenizer, joined: Joined, ids: Rows) -> tuple[Ints, Mask]:
-    """The cuts in the texts that their tokens spell, but for a first space, and which those are."""
-    used = np.flatnonzero(np.bincount(ids.values, minlength=1))
-    chunks = [token.bytes for token in tokenizer.vocabulary.lookup(used.tolist())]
-    entries = Rows(np.frombuffer(b"".join(chunks), np.uint8), bounds_of(lengths_of(chunks)))
-    index = np.zeros(used.max(initial=0) + 1, np.int64)
-    index[used] = np.arange(len(used))
-    tokens = entries.take(index[ids.values])
-
-    spelling, edges = np.append(tokens.values, np.uint8(0)), tokens.bounds[ids.bounds]
-    theirs = edges[:-1] + (spelling[edges[:-1]] == _SPACE)
-    ours = joined.byte_starts[:-1] + (joined.utf8[joined.byte_starts[:-1]] == _SPACE)
-    sizes = joined.byte_starts[1:] - 1 - ours
-    spelled = edges[1:] - theirs == sizes
-    sizes = np.where(spelled, sizes, 0)
-    text = Rows.cut(joined.utf8, ours, sizes)
-    spelled &= text.count(text.values != Rows.cut(spelling, theirs, sizes).values) == 0
-
-    counts = np.where(spelled, np.maximum(ids.lengths - 1, 0), 0)
-    starts = Rows.cut(tokens.bounds, ids.bounds[:-1] + 1, counts).values
-    starts = starts + np.repeat(ours - theirs, counts)
-    return joined.places[starts[joined.begins_character[starts]]], spelled
+    """The cuts in the texts that their tokens spell, and which those are."""
+    starts, ends, spelled = spans_by_size(tokenizer, joined.flat, ids)
+    kept = np.repeat(spelled, ids.lengths)
+    offsets = np.repeat(joined.starts[:-1], ids.lengths)
+    return _cuts((starts.values + offsets)[kept], (ends.values + offsets)[kept]), spelled
 
 
 def _words_by_spans(tokenizer: Tokenizer, joined: Joined, ids: Rows, rows: Ints) -> Ints | None:
