@@ -91,6 +91,8 @@ class GigatokenEngine:
         return np.flatnonzero([search(text) is not None for text in texts.strings])
 
     def _restart(self) -> None:
+        import gigatoken
+
         self._bytes_seen = 0
         self._engine: Any = None  # The old one's memory goes first.
-        self._engine = self._recipe.start()
+        self._engine = self._recipe.start(gigatoken.Tokenizer)

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-import gigatoken
 import numpy as np
 import regex
 from numpy.typing import NDArray
@@ -38,7 +38,8 @@ _NO_FLAGS = dict.fromkeys(("special", "lstrip", "rstrip", "single_word"), False)
 
 @dataclass(frozen=True)
 class Recipe:
-    start: Callable[[], Any]
+    start: Callable[[Any], Any]
+    """Given gigatoken's class, which is not installed everywhere."""
     names: frozenset[str] = frozenset()
     """A text that holds one goes to the library."""
     odd_characters: Any = None
@@ -92,7 +93,7 @@ def _byte_level(content: shapes.Content) -> Recipe | None:
     if content["normalizer"] and not all(map(str.isascii, names)):
         return None
     return Recipe(
-        partial(gigatoken.Tokenizer.from_json, source),
+        methodcaller("from_json", source),
         frozenset(() if matched is ordinary else names),
         odd,
         bool(content["normalizer"]),
@@ -110,10 +111,10 @@ def from_ranks(tokenizer: Any) -> Recipe | None:
     in_order = map(list(ranks).__getitem__, order.tolist())
     lines = b"".join(map(b"%s %d\n".__mod__, zip(map(_base64, in_order), count())))
 
-    def start() -> Any:
+    def start(engine: Any) -> Any:
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "ranks")).write_bytes(lines)
-            return gigatoken.Tokenizer.from_tiktoken(path, split)
+            return engine.from_tiktoken(path, split)
 
     names = _ordinary_names(tokenizer)
     is_dense = real_ids.max() == len(ranks) - 1
@@ -149,7 +150,7 @@ def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
         "model": {"type": "BPE", "byte_fallback": True, "vocab": model.entries, "merges": merges},
     }
     return Recipe(
-        partial(gigatoken.Tokenizer.from_json, json.dumps(content)),
+        methodcaller("from_json", json.dumps(content)),
         frozenset(names | {name.replace("▁", " ") for name in names} | {"▁"}),
         cuts_between_words=False,
     )
