@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import sentencepiece
 from click.testing import CliRunner
@@ -291,10 +292,21 @@ def test_the_command_can_judge_on_piped_texts_alone(tmp_path):
     unshown, judged = run("--changes", "--format", "csv"), run("--only-texts", "-")
     assert (unshown.exit_code, judged.exit_code, run("--only-texts").exit_code) == (1, 0, 2)
     assert "xyzzy" in unshown.stdout and "none of the" in unshown.stderr
-    assert "all 1 texts tried (your texts: 1)" in judged.stdout
+    assert "all 1 text tried (your texts: 1)" in judged.stdout
 
 
 @pytest.mark.gguf
 def test_the_space_that_phi_3s_tokens_take_up_is_blamed_on_them():
     pair = [Path(os.environ["GGUF_DIR"], f"ggml-vocab-{n}.gguf") for n in ("phi-3", "llama-spm")]
     assert explorer.diff(*pair, ["</s> "], only_texts=True).stages == {"added tokens": 1}
+
+
+def test_the_users_texts_are_a_corpus_and_never_the_names_of_its_parts(tmp_path):
+    a, b = "demo-byte-bpe", "bytes"
+    (path := tmp_path / "held-out.txt").write_text("the river")
+    for texts in path, [path], {"en": ["the river"]}, pd.DataFrame({"text": ["the river"]}):
+        [difference] = explorer.diff(a, b, texts, only_texts=True).differences
+        assert difference.original == "the river"
+    for name in str(path), [str(path)]:
+        with pytest.raises(explorer.ExplorerError, match="also the name of a file"):
+            explorer.diff(a, b, name, only_texts=True)

@@ -21,7 +21,7 @@ def auto_tokenizer(tokenizer: Tokenizer) -> Iterator[Observed]:
     cuts = zip(texts, tokenizer.encode_batch(texts), other.encode_batch(texts), strict=True)
     if not (unequal := [text for text, ours, theirs in cuts if ours != theirs]):
         return
-    found = diff(tokenizer, other, unequal[:_MOST_EXPLAINED], only_texts=True, progress=False)
+    found = diff(tokenizer, other, iter(unequal[:_MOST_EXPLAINED]), only_texts=True, progress=False)
     first = found.differences[0]
     example = first.original if len(first.original) <= _LONGEST_EXAMPLE else first.text
     ours, theirs = ("│".join(each.tokenize(example).pieces) for each in (tokenizer, other))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from explorer.core.display import Drawable
-from explorer.support.wording import joined
+from explorer.support.wording import counted, joined
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,15 +95,15 @@ class Diff(Drawable):
 
     @property
     def summary(self) -> str:
-        both, total = f"{self.a} and {self.b}", f"{sum(self.tried.values()):,}"
+        both, total = f"{self.a} and {self.b}", counted(sum(self.tried.values()), "text")
         if self.verdict == "different":
             counts = (f"{s}: {self.differing[s]:,} of {n:,}" for s, n in self.tried.items())
             return (
-                f"{both} {self._how_they_differ()} of {total} texts tried ({', '.join(counts)}); "
+                f"{both} {self._how_they_differ()} of {total} tried ({', '.join(counts)}); "
                 f"at fault: {', '.join(self.stages)}."
             )
         sources = ", ".join(f"{source}: {count:,}" for source, count in self.tried.items())
-        tried = f"{total} texts tried ({sources})"
+        tried = f"{total} tried ({sources})"
         if self.verdict == "changed":
             parts = joined([*self.changed_parts, *self.caveats])
             return f"{both} differ in their {parts}, though none of the {tried} shows it."

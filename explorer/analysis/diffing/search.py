@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from explorer.analysis import probes
 from explorer.analysis.diffing.blame import stage_at_fault
@@ -10,6 +11,7 @@ from explorer.analysis.diffing.declared import changed_parts
 from explorer.analysis.diffing.exposing import exposing_texts
 from explorer.analysis.diffing.pair import Outcome, Pair
 from explorer.analysis.diffing.result import By, Diff, Difference
+from explorer.corpus import documents
 from explorer.errors import ExplorerError
 from explorer.loading import Spec, load_all
 from explorer.support.progress import Progress, reporting
@@ -26,7 +28,7 @@ _BATCH_CHARACTERS = 100_000
 def diff(
     a: Spec,
     b: Spec,
-    texts: Iterable[str] | None = None,
+    texts: Any = None,
     *,
     by: By = "ids",
     only_texts: bool = False,
@@ -35,22 +37,21 @@ def diff(
     """Compare two tokenizers' files, and what they make of `texts`, of built-in probes, of every
     token's own text, and of texts that are built to expose each change in the files.
 
-    `by="pieces"` compares what the tokens stand for, and so ignores renumbering. With
-    `only_texts`, nothing but `texts` is tried or judged. `progress` hears how many were tried.
+    `texts` is one text, or a corpus as `measure` takes it. `by="pieces"` compares what the tokens
+    stand for, and so ignores renumbering. With `only_texts`, nothing but `texts` is tried or
+    judged. `progress` hears how many were tried.
 
     >>> diff("bytes", "bytes").identical
     True
     """
     if by not in ("ids", "pieces"):
         raise ExplorerError(f"by is {by!r}. Give 'ids' or 'pieces'.")
-    if isinstance(texts, bytes) or not isinstance(texts, Iterable | None):
-        raise ExplorerError(f"texts must be a list of str, not {type(texts).__name__}.")
+    given = _given(texts)
     first, second = load_all([a, b])
     pair = Pair(first, second, by)
-    given = () if texts is None else [texts] if isinstance(texts, str) else texts
     with reporting(progress, "Comparing", " texts") as report:
         search = _Search(pair, report)
-        search.run(YOURS, map(clean, given))
+        search.run(YOURS, given)
         if not only_texts:
             added = probes.around_added_tokens([*first.added_tokens, *second.added_tokens])
             search.run("built-in probes", probes.built_in() + added)
@@ -72,6 +73,13 @@ def diff(
         decisive,
         [part.name for part in parts if part.weight != "listed" and part.name not in decisive],
     )
+
+
+def _given(texts: Any) -> Iterable[str]:
+    """An iterator's texts are taken as they are: the app's visitors must not learn what files exist."""
+    if texts is None or isinstance(texts, Iterator):
+        return map(clean, texts or ())
+    return documents([texts] if isinstance(texts, str) else texts)
 
 
 class _Search:
