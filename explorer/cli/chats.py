@@ -12,8 +12,6 @@ from explorer.cli import options, output
 from explorer.cli.reading import corpus_from
 from explorer.corpus.reading.options import FORMATS
 from explorer.corpus.settings import Settings
-from explorer.errors import ExplorerError
-from explorer.support.text import from_utf8
 
 if TYPE_CHECKING:
     from explorer.prompts.chat_data.report import ChatReport
@@ -98,14 +96,10 @@ def chats(
     options.fail_if_any(report.failures.values())
 
 
-def _template(value: str | None) -> str | None:
+def _template(value: str | None) -> str | Path | None:
     if value is None or "{" in value:
         return value
-    if (path := Path(value)).is_file():
-        return from_utf8(path.read_bytes(), value).replace("\r\n", "\n")
-    if path.suffix:
-        raise ExplorerError(f"There is no file {value}. Check the path of the chat template.")
-    return value
+    return path if (path := Path(value)).suffix or path.exists() else value
 
 
 def _write_summary(report: ChatReport) -> None:

@@ -1,12 +1,18 @@
 """The chat templates that a tokenizer brings, and the token names that they can use."""
 
+import os
 from functools import lru_cache
 from inspect import signature
+from pathlib import Path
 
 from explorer.core.tokenizer import Tokenizer
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, explained
 from explorer.loading.config import token_name
+from explorer.support.text import from_utf8
 from explorer.support.wording import joined
+
+Template = str | os.PathLike[str] | None
+"""Jinja, a `Path` to it, or the name of one of the tokenizer's own or of the `EXAMPLES`."""
 
 EXAMPLES = {
     "Plain": (
@@ -40,13 +46,17 @@ def own_templates(tokenizer: Tokenizer) -> dict[str, str]:
     return {str(name): source for name, source in pairs if source and isinstance(source, str)}
 
 
-def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -> str:
-    """`wanted` is a template, or the name of one of the tokenizer's own or of the `EXAMPLES`."""
+def choose_template(tokenizer: Tokenizer, wanted: Template, has_tools: bool) -> str:
+    if isinstance(wanted, os.PathLike):
+        with explained(f"Could not read the chat template {wanted}", "Check the path."):
+            return from_utf8(Path(wanted).read_bytes(), str(wanted)).replace("\r\n", "\n")
     own = own_templates(tokenizer)
     if wanted is None:
         wanted = "tool_use" if has_tools and "tool_use" in own else "default"
     elif not isinstance(wanted, str):
-        raise ExplorerError(f"A chat template must be a str, not {type(wanted).__name__}.")
+        raise ExplorerError(
+            f"A chat template must be a str or a Path, not {type(wanted).__name__}."
+        )
     elif "{" in wanted:
         return wanted
     if wanted in own:
@@ -54,6 +64,10 @@ def choose_template(tokenizer: Tokenizer, wanted: str | None, has_tools: bool) -
     for name, template in EXAMPLES.items():
         if name.lower() == wanted.lower():
             return template
+    if wanted.endswith((".jinja", ".j2")):
+        raise ExplorerError(
+            f"A string is a template or its name. To read a file, write Path({wanted!r:.200})."
+        )
     called = f" called {wanted[:40]!r}" if own or wanted != "default" else ""
     raise ExplorerError(
         f"{tokenizer.name} has no chat template{called}. "

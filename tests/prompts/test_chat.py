@@ -307,3 +307,28 @@ def test_the_example_templates_go_by_name():
     assert prompt.text == "<|im_start|>user\nHi<|im_end|>\n"
     with pytest.raises(ExplorerError, match=r"called 'Alpaca'.*Plain or ChatML"):
         encode_chat("bytes", messages, chat_template="Alpaca")
+
+
+def test_a_template_in_a_file(tmp_path):
+    messages = [{"role": "user", "content": "Hi"}]
+    (path := tmp_path / "mine.jinja").write_bytes(b"\xef\xbb\xbf[{{ messages[0].content }}\r\n]")
+    assert encode_chat("bytes", messages, chat_template=path).text == "[Hi\n]"
+    with pytest.raises(ExplorerError, match="write Path"):
+        encode_chat("bytes", messages, chat_template=str(path))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "ChatML",
+        "{% for m in messages %}{% if m.role == 'user' %}{{ m.content }}{% else %}"
+        "{% generation %}{{ m.content }}<|im_end|>{% endgeneration %}{% endif %}{% endfor %}",
+    ],
+)
+def test_an_answer_with_no_weight_is_outside_the_mask(template):
+    asked = {"role": "user", "content": "Name a bird."}
+    bat, owl = (
+        {"role": "assistant", "content": c, "weight": w} for w, c in enumerate(["Bat", "Owl"])
+    )
+    prompt = encode_chat("bytes", [asked, bat, asked, owl], chat_template=template)
+    assert bytes(prompt.to_frame().query("mask")["id"].tolist()) == b"Owl<|im_end|>"

@@ -356,7 +356,7 @@ def test_the_command(tmp_path):
     ("arguments", "message"),
     [
         ([], "has no chat template"),
-        (["--chat-template", "gone.jinja"], "There is no file gone.jinja"),
+        (["--chat-template", "gone.jinja"], "Could not read the chat template gone.jinja"),
         (["--chat-template", "chatml", "--show", "99"], "starts on line 99"),
         (["--show", "x"], "--show takes a line"),
     ],
@@ -396,3 +396,11 @@ def test_arrow_does_not_give_one_call_the_arguments_of_another(tmp_path):
 def test_prose_is_not_told_to_be_read_as_text():
     with pytest.raises(ExplorerError, match="Records are needed"):
         measure(Upload("notes.txt", b"The bridge is old."))
+
+
+def test_bare_lists_of_messages_are_conversations_in_any_iterable():
+    chats = [talk("a", "b"), talk("c", "dd")]
+    for corpus in chats, iter(chats), pd.Series(chats), lines(*chats):
+        assert measure(corpus).conversations()["loss_tokens"].tolist() == [11, 12]
+    with pytest.raises(ExplorerError, match="This is one message"):
+        measure(chats[0])

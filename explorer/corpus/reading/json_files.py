@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -12,6 +12,7 @@ from explorer.corpus.reading.fields import Unreadable, has_field
 from explorer.corpus.reading.files import Stream
 from explorer.corpus.reading.options import NumberedRows, Reading
 from explorer.corpus.reading.plain import numbered_lines
+from explorer.corpus.reading.records import is_chat
 from explorer.errors import explained
 
 _WRAPPERS = {"data", "rows", "records", "examples", "instances", "items"}
@@ -104,12 +105,6 @@ def _have(records: list[Any], field: str) -> bool:
     return any(isinstance(record, dict) and has_field(record, field) for record in records)
 
 
-def _rows_in(value: Any, whole: bool) -> Iterator[Any]:
+def _rows_in(value: Any, whole: bool) -> list[Any]:
     """A list's items. Read whole, a list of messages is one conversation."""
-    rows = value if isinstance(value, list) and not (whole and _is_chat(value)) else [value]
-    return ({"messages": row} if whole and _is_chat(row) else row for row in rows)
-
-
-def _is_chat(value: Any) -> bool:
-    first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and ("role" in first or first.keys() >= {"from", "value"})
+    return value if isinstance(value, list) and not (whole and is_chat(value)) else [value]

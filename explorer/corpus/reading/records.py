@@ -34,6 +34,8 @@ def whole_records(
 ) -> Iterator[Record]:
     """Arrow's rows are `padded`: a record inside one has every key of its column, with None."""
     for number, row in rows:
+        if type(row) is not dict and is_chat(row):
+            row = {"messages": row}
         if padded and isinstance(row, Mapping):
             yield Record(source, number, {key: _unpadded(value) for key, value in row.items()})
         elif type(row) is dict or isinstance(row, Mapping):  # The first test is far quicker.
@@ -42,6 +44,12 @@ def whole_records(
             yield Record(source, number, {}, str(row))
         elif not is_missing(row):
             yield Record(source, number, {}, f"this is {type(row).__name__}, not a record.")
+
+
+def is_chat(value: Any) -> bool:
+    """Whether it is a bare list of messages, which stands for a record of them."""
+    first = value[0] if isinstance(value, list | np.ndarray) and len(value) else None
+    return isinstance(first, dict) and ("role" in first or first.keys() >= {"from", "value"})
 
 
 def _unpadded(value: Any) -> Any:

@@ -63,7 +63,7 @@ class Source:
         """Its rows with all their fields, each with how many stored bytes have been read."""
         if not isinstance(self.content, CorpusFile):
             items = enumerate(_items(self.content), 1)
-            padded = hasattr(self.content, "column_names") or hasattr(self.content, "itertuples")
+            padded = any(hasattr(self.content, sign) for sign in ("column_names", "to_numpy"))
             yield from ((record, 0) for record in whole_records(self.name, items, padded=padded))
             return
         with self.content.opened() as stream:

@@ -14,6 +14,7 @@ from explorer.prompts.chat.layout import lay_out
 from explorer.prompts.chat.messages import Chat, checked_messages, checked_variables, is_answer
 from explorer.prompts.chat.rendering import in_worker, try_render
 from explorer.prompts.chat.sanitizing import unfenced
+from explorer.prompts.chat_templates import Template
 from explorer.prompts.prompt import TEMPLATE, Prompt
 
 # With these `apply_chat_template` chooses what to return, and a `Prompt` has it all.
@@ -25,7 +26,7 @@ def encode_chat(
     messages: Sequence[Mapping[str, Any]],
     add_generation_prompt: bool = False,
     *,
-    chat_template: str | None = None,
+    chat_template: Template = None,
     max_length: int | None = None,
     truncation: bool | str | None = False,
     padding: bool | str = False,
@@ -34,8 +35,8 @@ def encode_chat(
 ) -> Prompt:
     """The ids of a conversation, each tied to its message or to the template, and the loss mask.
 
-    The options are those of transformers' `apply_chat_template`. `chat_template` is Jinja, or the
-    name of one of the tokenizer's own. The template can read `variables`, such as `tools`. It
+    The options are those of transformers' `apply_chat_template`. `chat_template` is Jinja, a
+    `Path` to it, or a template's name. The template can read `variables`, such as `tools`. It
     writes its own BOS, so no frame is added.
 
     >>> messages = [{"role": "user", "content": "Hi"}]

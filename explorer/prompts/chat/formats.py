@@ -9,7 +9,7 @@ from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
 from explorer.prompts.chat import sanitizing
 from explorer.prompts.chat.messages import Chat
-from explorer.prompts.chat_templates import choose_template, token_variables
+from explorer.prompts.chat_templates import Template, choose_template, token_variables
 
 
 class ChatFormat(NamedTuple):
@@ -21,7 +21,7 @@ class ChatFormat(NamedTuple):
 
     @classmethod
     def of(
-        cls, tokenizer: Tokenizer, wanted: str | None, has_tools: bool, sanitize: bool | None = None
+        cls, tokenizer: Tokenizer, wanted: Template, has_tools: bool, sanitize: bool | None = None
     ) -> ChatFormat:
         template = choose_template(tokenizer, wanted, has_tools)
         if sanitize is None:

@@ -12,7 +12,7 @@ from explorer.prompts.chat import faults
 from explorer.prompts.chat.answers import find_answers
 from explorer.prompts.chat.authors import message_spans
 from explorer.prompts.chat.faults import Fault
-from explorer.prompts.chat.messages import Chat, texts_of
+from explorer.prompts.chat.messages import Chat, Message, texts_of
 from explorer.prompts.chat.rendering import InvalidTemplateError, in_worker, render, try_render
 from explorer.prompts.chat.turns import TRIAL_TOOL, Fill, Turns, generation_prompt, learn_turns
 from explorer.support.worker import StoppedError
@@ -76,13 +76,20 @@ def _lay_out(template: str, chat: Chat) -> Layout:
     is_open = bool(variables.get("continue_final_message"))
     found = faults.of_messages(output, messages, texts, spans, is_open)
     if generated:
-        answers = [number for start, end in generated for number in (0, start, end)]
+        unlearnt = [span.start for span in spans if not _is_learnt(messages[span.message])]
+        stretches = [(0, a, b) for a, b in generated if not any(a <= at < b for at in unlearnt)]
     else:
         each = list(find_answers(output, messages, spans, _turns(template, chat)))
-        answers = [number for answer in each for number in answer[:3]]
+        stretches = [answer[:3] for answer in each if _is_learnt(messages[answer.message])]
         found += faults.of_answers(each, len(messages) - 1 if is_open else None)
+    answers = [number for stretch in stretches for number in stretch]
     owned = [number for span in spans for number in span[:3]]
     return Layout(output, (*owned,), (*answers,), (*found,), faults.drops_reasoning(texts, spans))
+
+
+def _is_learnt(message: Message) -> bool:
+    """In OpenAI's data, an answer with a weight of 0 is only context."""
+    return message.get("weight") != 0
 
 
 def _turns(template: str, chat: Chat) -> Turns:

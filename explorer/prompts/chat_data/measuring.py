@@ -15,6 +15,7 @@ from explorer.prompts.chat.formats import ChatFormat
 from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_data.rows import Batch, ChatRows
 from explorer.prompts.chat_data.tallying import UNREADABLE, Formats, Plan, Tally, tally
+from explorer.prompts.chat_templates import Template
 from explorer.support.arguments import as_list
 from explorer.support.progress import Progress, reporting
 
@@ -26,7 +27,7 @@ def measure_chats(
     corpus: Any,
     tokenizers: Specs,
     context: int = Settings.context,
-    chat_template: str | None = None,
+    chat_template: Template = None,
     *,
     field: str | Sequence[str] = (),
     read_as: str | None = None,
@@ -69,7 +70,7 @@ def measure_chats(
 
 
 def _formats(
-    tokenizers: Sequence[Tokenizer], template: str | None
+    tokenizers: Sequence[Tokenizer], template: Template
 ) -> tuple[dict[str, Formats], dict[str, str]]:
     """Those of each tokenizer, and why the other tokenizers have none."""
     formats, failures = {}, {}
@@ -132,5 +133,5 @@ def _require_conversations(rows: ChatRows, tally: Tally) -> None:
         raise ExplorerError("The corpus has no rows. Check the files.")
     source, line, fault = tally.faults[0]
     raise ExplorerError(
-        f"No row is a conversation. {rows.names[source]}, line {line}: {fault.detail}"
+        f"No row is a conversation. In {rows.names[source]}, line {line}: {fault.detail}"
     )

@@ -35,6 +35,8 @@ def to_chat(record: Mapping[Any, Any], chosen: Sequence[str] = ()) -> Chat:
         turns = _turns(_parsed(fields[name], name))
     elif "prompt" in named and "completion" in named:
         turns = _side(fields.get("prompt"), "user") + _side(fields.get("completion"), "assistant")
+    elif "role" in fields:
+        raise ExplorerError("This is one message. Put each conversation's messages in one list.")
     else:
         raise ExplorerError(
             "A row needs the field messages, conversations, or prompt and completion. "

@@ -186,5 +186,5 @@ class _Counter:
         if loss_tokens:
             why = f"A context of {self._context:,} tokens ends before the first answer"
         else:
-            why = "The template writes no answer of the assistant's"
+            why = "No answer of the assistant's is in the mask"
         return Fault("no loss token", f"{why}, so the row teaches nothing.")
