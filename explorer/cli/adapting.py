@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from explorer.cli import output
 from explorer.cli.options import format_option, tokenizers_option
@@ -70,4 +71,10 @@ def run(
         output.remark(summary(new.describe()["training"] or {}))
         with saving_to(folder):
             with_id_map(old, new).save(folder, overwrite=overwrite)
-    output.write(study.to_frame(), style)
+    output.write(_readable(study.to_frame()) if style == "table" else study.to_frame(), style)
+
+
+def _readable(curve: pd.DataFrame) -> pd.DataFrame:
+    forms = {"change": "{:+.1%}", "lost": "{:.1%}"}
+    columns = curve.dropna(axis="columns", how="all").astype(object).items()
+    return pd.DataFrame({n: c.map(forms.get(str(n), "{:,}").format, "ignore") for n, c in columns})

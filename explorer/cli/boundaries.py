@@ -52,7 +52,8 @@ def boundaries(
     scores = score_boundaries(source, specs, **given)
 
     def worst_words() -> None:
-        worst = {name: scores.worst_words(name).head(_WORST_SHOWN) for name in scores.names}
+        distinct = {name: scores.worst_words(name).drop_duplicates("word") for name in scores.names}
+        worst = {name: words.head(_WORST_SHOWN) for name, words in distinct.items()}
         if len(frame := output.stacked(worst).drop(columns="word")):
             output.say("The worst cases, with their true parts and their tokens:")
             output.write(frame, "table")

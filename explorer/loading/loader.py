@@ -132,6 +132,12 @@ def _load_parts(parts: Sequence[Any], options: Mapping[str, Any]) -> Tokenizer:
         raise ExplorerError(
             "A list must hold the paths of one tokenizer's files, and at least one."
         )
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(parts) > 1 and (absent := [n for n in texts if not os.path.lexists(as_path(n))]):
+        raise ExplorerError(
+            f"There is no file or folder {absent[0]}. One tokenizer is taken here, so a list "
+            "holds the paths of its files."
+        )
     files = gathering.from_uploads([file for part in parts for file in _files_of(part)])
     names = [part.name if isinstance(part, File) else os.fspath(part) for part in parts]
     kept = {file.name for file in files if not file.is_sidecar}

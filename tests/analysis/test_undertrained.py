@@ -223,3 +223,11 @@ def test_the_published_figures_for_gpt2():
 def test_smollm2_gives_no_footing():
     with pytest.raises(NoFootingError, match="no row is known to be unused"):
         undertrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+def test_a_file_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/owl.gguf").touch()
+    with pytest.raises(explorer.ExplorerError, match="is one file"):
+        explorer.undertrained("models/owl.gguf")

@@ -35,3 +35,13 @@ def test_what_prune_saves_cuts_all_of_the_corpus_as_before(tmp_path):
         explorer.load(tmp_path).tokenize(text).pieces
         == explorer.load("demo-byte-bpe").tokenize(text).pieces
     )
+
+
+def test_the_table_has_percentages_and_no_empty_column():
+    arguments = ["extend", str(GERMAN), "-n", "40", "-t", "demo-byte-bpe"]
+    header, original, *_, last = map(
+        str.split, CliRunner().invoke(main, arguments).stdout.splitlines()
+    )
+    assert header == ["size", "entries", "tokens", "change", "lost"]
+    assert original[:2] == ["–", "3,000"]
+    assert last[3] == f"{json.loads(run(*arguments[:4]).stdout)[-1]['change']:+.1%}"

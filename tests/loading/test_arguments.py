@@ -7,6 +7,7 @@ import explorer
 
 BYTES = explorer.load("bytes")
 SLIPS = {
+    "One tokenizer is taken here": lambda: explorer.audit(["demo-byte-bpe", "bytes"]),
     "Did you mean gpt-4o": lambda: explorer.load("gpt4o"),
     "list of names, or a mapping": lambda: explorer.load("demo-tiktoken", special_tokens=[7]),
     "writes the bytes": lambda: explorer.load("demo-byte-bpe").with_added_tokens(["é"]),

@@ -17,6 +17,10 @@ def locate(spec: str | os.PathLike[str] | Repo) -> Folder:
         path = as_path(spec)
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long.
             return LocalFolder(path)
+        if os.path.isfile(path):  # noqa: PTH113
+            raise ExplorerError(
+                f"{spec} is one file. Give the folder or Hub id of a model with .safetensors files."
+            )
         if isinstance(spec, Path) or not (repo := parse_repo(str(spec))):
             raise ExplorerError(f"{spec} is neither a folder nor a Hub id. Give one of those.")
         spec = repo
