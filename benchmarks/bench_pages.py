@@ -58,7 +58,7 @@ def run() -> Iterator[Row]:
                     if title == "Audit":
                         later.append(there_and_back(browser, url, title)[0])
             first, back = map(statistics.median, zip(*visits, strict=True))
-            yield Row(f"{title}'s first result on a new server, {against}", back, first, at_most=5)
+            yield Row(f"{title}: first result on a new server, {against}", back, first, at_most=5)
             if later:
                 work = f"A later visitor's {title}, {against}"
                 yield Row(work, back, statistics.median(later), at_most=2)

@@ -12,6 +12,7 @@ from explorer.errors import ExplorerError
 from explorer.loading import catalogue, load
 from explorer.loading.sources import hub
 from explorer.loading.sources.repo import parse_repo
+from explorer.ui import details
 from explorer.ui.session import lifetime
 from explorer.ui.session.jobs import in_background
 
@@ -35,10 +36,12 @@ def _warm() -> None:
     for name in catalogue.DEFAULTS:
         if (repo := parse_repo(name)) and hub.is_cached(repo):  # A download waits to be asked for.
             with suppress(ExplorerError):  # The visitor's own attempt meets it again, and shows it.
-                load(name).tokenize("Hello").to_html()
-                loaded.append(name)
+                (tokenizer := load(name)).tokenize("Hello").to_html()
+                details.one_line(tokenizer)
+                loaded.append(tokenizer)
+    import_module("explorer.ui.compare.details")
     PAGE_SENT.wait()
     time.sleep(_DRAWING_SECONDS)  # The browser has yet to fetch the scripts that draw it.
     import_module("altair")
-    for name in loaded:
-        table_of(name)
+    for tokenizer in loaded:
+        table_of(tokenizer)
