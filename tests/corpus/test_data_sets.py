@@ -385,3 +385,17 @@ def test_translations_side_by_side_are_a_group_a_field():
     for once_or_plain in iter(nested), Upload("a.txt", b"old"):
         with pytest.raises(ExplorerError, match="Several fields need a table"):
             open_corpus(once_or_plain, field=fields)
+
+
+def test_what_spark_writes(tmp_path):
+    words = {"en": "old", "pt BR": "velhos"}
+    rows = [{"lang": lang, "text": word * n} for lang, word in words.items() for n in range(1, 13)]
+    pd.DataFrame(rows).to_parquet(tmp_path, partition_cols=["lang"])
+    (tmp_path / "_SUCCESS").touch()
+    (tmp_path / "SHA256SUMS").write_text("4d7a  part-0.parquet\n")
+    assert open_corpus(tmp_path).left_out == ("SHA256SUMS", "_SUCCESS")
+    frame = explorer.measure(tmp_path, "bytes", group_by="lang").to_frame()
+    assert frame[["group", "tokens", "premium"]].to_numpy().tolist() == [
+        ["en", 234, 1],
+        ["pt BR", 468, 2],
+    ]

@@ -19,7 +19,11 @@ _MEDIA = ("image/", "audio/", "video/", "font/")
 _BINARY = {".pdf", ".pyc", ".so", ".bin", ".docx", ".webp"}
 _TYPES = mimetypes.MimeTypes().types_map[True]  # Python's own table, the same on every machine.
 _HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini", re.I | re.S)
-_BOOKKEEPING = re.compile(r"dataset_(infos?|dict)\.json|cache-[0-9a-f]{16}\w*\.arrow")
+_BOOKKEEPING = re.compile(
+    r"dataset_(infos?|dict)\.json|cache-[0-9a-f]{16}\w*\.arrow"
+    r"|_SUCCESS|_(common_)?metadata|_(started|committed)_\d+"
+    r"|(?i:(md5|sha\d+|check)sums?(\.txt)?|.*\.(md5|sha1|sha256|sha512))"
+)
 _PAPERWORK = re.compile(
     r"((?i:readme|licen[cs]e|copying|citation|changelog)|(README|LICEN[CS]E)[-_.][\w.-]+|NOTICE)"
     r"(?i:\.(md|txt|rst|cff|bib))?"
@@ -123,7 +127,7 @@ class Finder:
 
 
 def _about_the_data(files: list[CorpusFile]) -> set[str]:
-    """A data set's card, licence, loading script, and the notes that `datasets` keeps."""
+    """A data set's card, licence, loading script and checksums, and what its writer keeps."""
     paths = {file.name: file.unpacked_name for file in files}
     saved = {path.parent for path in paths.values() if path.name == "dataset_info.json"}
     found = {

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import unquote
 
 from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads
 from explorer.corpus.reading.finding import Finder
@@ -44,9 +45,19 @@ class Source:
     def format(self) -> str:
         return self.content.format if isinstance(self.content, CorpusFile) else "items"
 
+    def partition(self, reading: Reading) -> str | None:
+        """Spark and Arrow keep a column's value in the name of a folder, as in `lang=de/`."""
+        if not reading.group_column or not isinstance(self.content, CorpusFile):
+            return None
+        pairs = (folder.partition("=") for folder in PurePath(self.name).parts[:-1])
+        values = [value for column, _, value in pairs if column == reading.group_column]
+        return unquote(values[-1]) if values else None
+
     def chunks(self, reading: Reading) -> Iterator[tuple[Chunk, int]]:
         """Its documents, each chunk with how many of a file's stored bytes have been read."""
         reading = replace(reading, field=self.field or reading.field)
+        if self.partition(reading):  # It is in `group` already.
+            reading = replace(reading, group_by=ALL)
         if not isinstance(self.content, CorpusFile):
             items = _items(self.content)
             yield from ((c, 0) for c in read_items(items, f"In {self.name}, item", reading))
@@ -109,10 +120,12 @@ class Corpus:
 
 
 def group_of(source: Source, chunk: Chunk) -> str:
-    return source.group if chunk.group is None else _within(source, chunk.group)
+    return _within(source, chunk.group)
 
 
-def _within(source: Source, group: str) -> str:
+def _within(source: Source, group: str | None) -> str:
+    if not group:
+        return source.group
     return group if source.group == ALL else f"{source.group}/{group}"
 
 
@@ -158,12 +171,14 @@ def open_corpus(
         raise ExplorerError(f"The corpus has no files of text{others}. Check the path.")
     files = Corpus(tuple(sources), reading).files
     check_uploads(files)
-    if reading.group_column and (texts := [file for file in files if file.format == "text"]):
+    texts = [each for each in sources if each.format == "text" and not each.partition(reading)]
+    if reading.group_column and texts:
         raise ExplorerError(
             f"{texts[0].name} is read as text, so it has no column {reading.group_by!r}. "
             "Group by file instead."
         )
 
+    sources = [replace(each, group=_within(each, each.partition(reading))) for each in sources]
     if len(fields) > 1:
         if reading.group_by == "file":
             sources = _grouped_by_file(sources)
