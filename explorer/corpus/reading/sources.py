@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from explorer.corpus.reading.files import CorpusFile, Upload, check_uploads
 from explorer.corpus.reading.finding import Finder
+from explorer.corpus.reading.iterables import is_padded, items_of, refuse_names_of_files
 from explorer.corpus.reading.line_for_line import Alignment, align
 from explorer.corpus.reading.options import Chunk, Reading
 from explorer.corpus.reading.plain import read_text
@@ -59,7 +60,7 @@ class Source:
         if self.partition(reading):  # It is in `group` already.
             reading = replace(reading, group_by=ALL)
         if not isinstance(self.content, CorpusFile):
-            items = _items(self.content)
+            items = items_of(self.content)
             yield from ((c, 0) for c in read_items(items, f"In {self.name}, item", reading))
             return
         with self.content.opened() as stream:
@@ -73,8 +74,8 @@ class Source:
     def records(self, reading: Reading) -> Iterator[tuple[Record, int]]:
         """Its rows with all their fields, each with how many stored bytes have been read."""
         if not isinstance(self.content, CorpusFile):
-            items = enumerate(_items(self.content), 1)
-            padded = any(hasattr(self.content, sign) for sign in ("column_names", "to_numpy"))
+            items = enumerate(items_of(self.content), 1)
+            padded = is_padded(self.content)
             yield from ((record, 0) for record in whole_records(self.name, items, padded=padded))
             return
         with self.content.opened() as stream:
@@ -231,47 +232,19 @@ def _by_field(sources: list[Source], fields: list[str], *, pooled: bool) -> list
 def _contents(part: Any, finder: Finder) -> list[Any]:
     if isinstance(part, str | os.PathLike | Upload):
         return finder.files(part)
-    if not isinstance(_items(part), Iterable) or isinstance(part, bytes | Mapping):
+    if not isinstance(items_of(part), Iterable) or isinstance(part, bytes | Mapping):
         raise ExplorerError(
             f"A corpus cannot be {type(part).__name__}. Give a path, a list of texts, or a "
             "mapping from group to either."
         )
-    first = list(islice(_items(part), _ITEMS_TO_JUDGE_BY))
+    first = list(islice(items_of(part), _ITEMS_TO_JUDGE_BY))
     if not isinstance(part, Documents):
-        _refuse_names_of_files(first)
+        refuse_names_of_files(first)
     if isinstance(part, Iterator):
         part = chain(first, part)
     if not first or not isinstance(first[0], os.PathLike | Upload | CorpusFile):
         return [part]
     return [file for item in part for file in finder.files(item)]
-
-
-def _refuse_names_of_files(items: list[Any]) -> None:
-    names = [item for item in items if isinstance(item, str) and _exists(item)]
-    like_paths = [name for name in names if "." in name or os.sep in name]
-    if names and (len(names) == len(items) or 2 * len(like_paths) >= len(items)):
-        raise ExplorerError(
-            f"A string in a list is a text, but {names[0]!r} is also the name of a file or folder. "
-            f"Write Path({names[0]!r}) to read it, or {{'text': {names[0]!r}}} to measure the name."
-        )
-
-
-def _exists(text: str) -> bool:
-    try:
-        return len(text) < 1000 and bool(text.strip("./~")) and Path(text).expanduser().exists()
-    except (OSError, RuntimeError):  # It cannot be a path.
-        return False
-
-
-def _items(content: Any) -> Iterable[Any]:
-    """Iterating over a data frame would give its column names, and over Arrow data its scalars."""
-    if hasattr(content, "itertuples"):
-        rows = content.itertuples(index=False, name=None)
-        return (dict(zip(content.columns, row, strict=True)) for row in rows)
-    if hasattr(content, "to_pylist"):
-        starts = range(0, len(content), 1000)
-        return (item for start in starts for item in content.slice(start, 1000).to_pylist())
-    return content
 
 
 def _grouped_by_file(sources: list[Source]) -> list[Source]:
