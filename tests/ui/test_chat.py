@@ -84,3 +84,13 @@ def test_two_uploads_of_one_name_are_two_files(data_tab):
         data_tab.upload("Files of conversations", {"train.jsonl": row}).finish()
     assert data_tab.value("File") == "train (2).jsonl"
     assert "1 row is faulty." in data_tab.text
+
+
+def test_fields_with_other_names(data_tab):
+    data = b"instruction,input,output\nTranslate,owl,Eule\n"
+    data_tab.set("Conversations", "Upload").upload("Files of conversations", {"a.csv": data})
+    data_tab.finish().set("Fields", "instruction + input + output").finish()
+    assert "No row is faulty" in data_tab.text and "field=('instruction'," in data_tab.python()
+    assert (data_tab.value("Line"), data_tab.errors) == (2, [])
+    data_tab.click("Edit in Chat template")
+    assert (data_tab.value("Message 1"), data_tab.value("Message 2")) == ("Translate\nowl", "Eule")

@@ -89,6 +89,12 @@ def test_the_answer_says_which_field_it_is_about(server):
     assert "text? In a.csv, line 1: there is no field 'text'." in tab.text
     read = "Measured on 2 documents, 13 bytes. A document is a value of 'de'."
     assert read in tab.click("de").finish().text
+    assert tab.set("Field of a table", "en + de").finish().widget("Group").options[1:] == [
+        "en",
+        "de",
+    ]
+    assert "Measured on 4 documents in 2 groups, 23 bytes." in tab.text
+    assert "field=('en', 'de')" in tab.python()
 
 
 def test_a_tokenizer_that_was_trained_on_the_corpus_is_named(server):

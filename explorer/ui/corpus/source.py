@@ -14,7 +14,7 @@ from explorer.corpus import Corpus, Reading, Upload, open_corpus, sample
 from explorer.corpus.reading.options import FORMATS, UNITS
 from explorer.errors import FieldError
 from explorer.ui import access
-from explorer.ui.messages import errors_shown, literal, notice
+from explorer.ui.messages import caption, errors_shown, literal, notice
 from explorer.ui.session import Derived, Uploads, Value, one_of, overwrite, widgets
 
 _AUTOMATIC = "automatic"
@@ -74,6 +74,9 @@ class Picked:
                     choose = self.field.set if self.field else None
                     for name in error.fields:
                         st.button(literal(name), on_click=choose, args=[name])
+                if len(error.fields) > 1:
+                    both = " + ".join(error.fields[:2])
+                    caption(f"To compare several, give them under Reading, as in {both}.")
 
 
 def pick_corpus(page: str, field: str = Reading.field) -> Picked | None:
@@ -99,7 +102,7 @@ def pick_corpus(page: str, field: str = Reading.field) -> Picked | None:
 
 
 def _uploads(form: _Form, row: Any) -> Picked | None:
-    row.caption("Text, JSON, CSV, Excel, Parquet or Arrow, also packed or zipped.", width="stretch")
+    row.caption("Text, JSON, CSV, Excel, Parquet, Arrow or archives.", width="stretch")
     options = _options(form, row)
     if not (files := form.uploads.draw("Corpus files", label_visibility="collapsed")):
         return None
@@ -142,7 +145,7 @@ def _options(form: _Form, row: Any) -> dict[str, Any]:
         return chosen if chosen in choices else None
 
     with row.popover("Reading", icon=":material/tune:", type="tertiary"):
-        chosen = {
+        chosen: dict[str, Any] = {
             "unit": choose(
                 "A document of a text file is a",
                 UNITS,
@@ -152,7 +155,7 @@ def _options(form: _Form, row: Any) -> dict[str, Any]:
             "field": widgets.text_input(
                 "Field of a table",
                 form.field,
-                help="A column, or a path such as `turns[].text`.",
+                help="A column, or a path such as `turns[].text`. In `en + de`, each is a group.",
             )
             or form.field.default,
             "group_by": widgets.text_input(
@@ -167,8 +170,19 @@ def _options(form: _Form, row: Any) -> dict[str, Any]:
             "quotes": _pick_quotes(form.quotes),
         }
     form.field_in_use.set(str(chosen["field"]))
+    if len(fields := fields_in(str(chosen["field"]))) > 1:
+        chosen["field"] = fields
     defaults = asdict(Reading())
     return {name: value for name, value in chosen.items() if value != defaults[name]}
+
+
+def fields_in(typed: str) -> tuple[str, ...]:
+    """A comma would not do: the names of columns often have one.
+
+    >>> fields_in("C++ + Notes, if any")
+    ('C++', 'Notes, if any')
+    """
+    return tuple(filter(None, map(str.strip, typed.split(" + "))))
 
 
 def _pick_quotes(quotes: Value[bool | None]) -> bool | None:

@@ -14,7 +14,7 @@ from explorer.prompts.chat_data.measuring import measure_chats
 from explorer.prompts.chat_data.report import ChatReport
 from explorer.prompts.chat_templates import EXAMPLES, own_templates
 from explorer.ui import access
-from explorer.ui.corpus.source import named_uploads, paths_in_python
+from explorer.ui.corpus.source import fields_in, named_uploads, paths_in_python
 from explorer.ui.messages import Unfinished
 from explorer.ui.session import Job, Uploads, Value, between, widgets
 from explorer.ui.special_tokens import chat_report, template
@@ -26,6 +26,7 @@ _KIND = Value("special_tokens.chats", "Example")
 _UPLOADS = Uploads("special_tokens.chat_files", limits.CORPUS_UPLOAD_BYTES)
 _PATH = Value("special_tokens.chat_path", "", linked=False)
 _CONTEXT = Value("special_tokens.context", Settings.context, between(1, _MOST_CONTEXT))
+_FIELDS = Value("special_tokens.chat_fields", "")
 _CHECKING: Job[ChatReport] = Job("special_tokens.checking", "Checking")
 
 
@@ -43,6 +44,7 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         context = widgets.number_input(
             "Context, in tokens", _CONTEXT, min_value=1, max_value=_MOST_CONTEXT, width=150
         )
+        fields = () if kind == "Example" else _fields()
         with st.popover("Your template" if template.written() else "Template", type="tertiary"):
             edited = template.edit(tokenizers)
         if kind == "Example":
@@ -53,8 +55,10 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
     used = with_own if with_own and not edited else list(tokenizers)
     source = edited or (None if with_own else EXAMPLES["Plain"])
     _CHECKING.follow(
-        (data.identity, *used, context, source),
-        lambda progress: measure_chats(data.open(), used, context, source, progress=progress),
+        (data.identity, *used, context, source, fields),
+        lambda progress: measure_chats(
+            data.open(), used, context, source, field=fields, progress=progress
+        ),
     )
     if kind == "Path" or _CHECKING.has_failed:
         st.button("Check again", icon=":material/refresh:", on_click=_CHECKING.forget)
@@ -63,9 +67,17 @@ def draw(tokenizers: Sequence[Tokenizer]) -> str:
         chat_report.draw(report, [tokenizer.name for tokenizer in tokenizers], remarks)
     places = [place for place, tokenizer in enumerate(tokenizers) if tokenizer in used]
     chosen = "tokenizers" if len(used) == len(tokenizers) else f"[tokenizers[i] for i in {places}]"
+    arguments = f"{chosen}, {context}, {source!r}" + (f", field={fields!r}" if fields else "")
     return (
-        f"{data.python}\nreport = explorer.measure_chats(chats, {chosen}, {context}, {source!r})\n"
+        f"{data.python}\nreport = explorer.measure_chats(chats, {arguments})\n"
         "report.to_frame(), report.findings_frame()"
+    )
+
+
+def _fields() -> tuple[str, ...]:
+    help = "The field with the messages, or the question's and the answer's: `input + output`."
+    return fields_in(
+        widgets.text_input("Fields", _FIELDS, placeholder="automatic", help=help, width=200)
     )
 
 
@@ -88,7 +100,7 @@ def _uploads() -> _Data:
     if not (files := _UPLOADS.draw("Files of conversations", label_visibility="collapsed")):
         raise Unfinished(
             "Upload JSON Lines, JSON or Parquet with OpenAI's messages, ShareGPT's conversations, "
-            "or prompt and completion."
+            "or prompt and completion. Name any other fields above."
         )
     uploads = named_uploads(files)
     return _Data(

@@ -62,7 +62,16 @@ def draw(report: ChatReport, selection: Sequence[str], remarks: Sequence[str]) -
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(label, width=80)
                 downloads(frame, name, f"special_tokens.{name}")
-    _row(report, _choose_row(report, rows) if len(rows) else {})
+    _row(report, _choose_row(report, rows) if len(rows) else _first_row(report))
+
+
+def _first_row(report: ChatReport) -> dict:
+    """A table's is not on line 1."""
+    return last_result(
+        "special.first_row",
+        report,
+        lambda: report.conversations().iloc[0][["source", "line"]].to_dict(),
+    )
 
 
 def _choose_row(report: ChatReport, rows: pd.DataFrame) -> dict:
@@ -84,7 +93,7 @@ def _choose_row(report: ChatReport, rows: pd.DataFrame) -> dict:
 
 def _row(report: ChatReport, chosen: dict) -> None:
     """The table's row, or any other by its line."""
-    first = int(chosen.get("line", 1))
+    first = int(chosen["line"])
     key = (
         f"special.row.{chosen.get('source')}.{first}"  # Choosing in the table starts these afresh.
     )
