@@ -51,6 +51,7 @@ NEEDS = {
     "morphscore": lambda: unset("MORPHSCORE_DIR", "MorphScore's data"),
     "makers": lambda: not find_spec("gguf") and "requirements-references.txt is not installed.",
     "llama_cpp": lambda: NEEDS["makers"]() or off_path("llama-tokenize"),
+    "gigatoken": lambda: not find_spec("gigatoken") and "gigatoken has no wheel for this Python.",
     "latex": lambda: off_path("pdflatex"),
 }
 

@@ -33,7 +33,7 @@ def test_standard_input_is_recognised_by_its_content(piped):
     [
         (f"{__file__} > /dev/full", "No space left"),
         ("<&-", "Standard input is closed"),
-        ("a" * 5000, "too long"),
+        (f"{__file__} --chart {'a' * 5000}.svg", "too long"),
     ],
     ids=["full disk", "closed input", "long path"],
 )

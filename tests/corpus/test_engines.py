@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 import tokenizers
@@ -21,11 +19,11 @@ from tests.families import LINES, SHAPES, family, texts
 batches = st.lists(texts, min_size=1, max_size=5)
 
 
-def marked(name):
+def marked(name, fast=True):
     needs = [pytest.mark.hub] * ("/" in name) + [pytest.mark.openai] * name.endswith("k_base")
     needs += [pytest.mark.makers] * (name in makers.FILES or name.startswith("gguf"))
-    absent = FAST_SHAPES.get(name) == "gigatoken" and not find_spec("gigatoken")
-    return pytest.param(name, marks=[*needs, pytest.mark.skipif(absent, reason="No gigatoken.")])
+    needs += [pytest.mark.gigatoken] * (fast and FAST_SHAPES[name] == "gigatoken")
+    return pytest.param(name, marks=needs)
 
 
 def assert_as_tokenize(encoder, tokenizer, strings):
@@ -56,7 +54,7 @@ def test_screening_misses_no_lost_character(name):
     given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
 
 
-@pytest.mark.parametrize("name", list(map(marked, ["o200k_base", *makers.FILES])))
+@pytest.mark.parametrize("name", [marked(n, fast=False) for n in ("o200k_base", *makers.FILES)])
 def test_a_library_that_loses_nothing_takes_many_texts_at_once(name):
     tokenizer = tokenizer_of(name)
     assert tokenizer.loses_nothing
