@@ -7,6 +7,10 @@ from contextlib import contextmanager
 class ExplorerError(Exception):
     """A failure caused by input. The message names the cause and the remedy."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. Our own frames would bury the message."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class OfflineError(ExplorerError):
     """A download was needed, and its host could not be reached."""

@@ -30,7 +30,7 @@ def measure(
     tokenizers: Specs,
     *,
     unit: str | None = None,
-    field: str = "text",
+    field: str | Sequence[str] = "text",
     group_by: str | None = None,
     read_as: str | None = None,
     quotes: bool | None = None,
@@ -71,7 +71,8 @@ def measure(
     if base is not None and not opened.reading.group_column:
         settings.base_among(list(dict.fromkeys(source.group for source in opened.sources)))
     slow = frozenset(() if fast else (each.name for each in loaded))
-    plan = Plan(seed, exact, slow, sum(source.expected for source in sources))
+    expected = sum(source.expected for source in sources)
+    plan = Plan(seed, exact, slow, expected, by_column=bool(opened.reading.group_column))
     distrusted: dict[str, str] = {}
     with ExitStack() as stack:
         show = stack.enter_context(reporting(progress, "Measuring"))

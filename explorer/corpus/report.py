@@ -20,7 +20,7 @@ from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import Counts
 from explorer.corpus.translations import Translations
 from explorer.errors import ExplorerError
-from explorer.support.wording import listed
+from explorer.support.wording import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ class Report(Results):
 
     def __repr__(self) -> str:
         documents = sum(int(text.documents.sum()) for text in self.tallies.text.values())
-        return f"<Report on {documents:,} documents: {self.verdict()}>"
+        return f"<Report on {counted(documents, 'document')}: {self.verdict()}>"
 
     def with_settings(self, **changes: Any) -> Report:
         """The same tallies under another `base`, `parallel`, `context`, `price` or `alpha`."""

@@ -2,6 +2,8 @@
 
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -124,3 +126,23 @@ def test_many_small_groups_give_intervals_for_the_whole():
     assert "The difference is real" in grouped.verdict()
     columns = ["bytes_per_token_low", "bytes_per_token_high", "times_best_low"]
     assert grouped.ranking()[columns].equals(whole.ranking()[columns])
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("cuts", [[7], [5 * len(ENGLISH) + 5, 8 * len(ENGLISH)]])
+def test_a_table_pairs_its_rows_wherever_it_is_cut_into_files(tmp_path, cuts, shared):
+    rows = [
+        json.dumps({"text": text, "lang": lang})
+        for lang in ("English", "German")
+        for text in sample()[lang] * 5
+    ]
+    for number, (start, end) in enumerate(pairwise([0, *cuts, len(rows)])):
+        (tmp_path / f"part-{number}.jsonl").write_text("\n".join(rows[start:end]))
+    whole = explorer.measure(list(map(json.loads, rows)), "bytes", group_by="lang")
+    with ThreadPoolExecutor(2) as pool:
+        cut = explorer.measure(
+            tmp_path, "bytes", group_by="lang", executor=pool if shared else None
+        )
+    assert cut.parallel_groups == ["English", "German"]
+    assert cut.to_frame().filter(like="premium").equals(whole.to_frame().filter(like="premium"))
+    assert cut.ranking().filter(like="gini").equals(whole.ranking().filter(like="gini"))

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import pickle
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib.util import find_spec
 
 import pandas as pd
 import pytest
@@ -105,7 +106,9 @@ def test_the_counts_are_transformers(always_fast):
     report = measure_chats(records(CHATS), library)
     expected = [len(library.apply_chat_template(messages).input_ids) for messages in CHATS]
     assert report.conversations()["tokens"].tolist() == expected
-    assert list(report.engines.values()) == [["gigatoken"]]
+    assert list(report.engines.values()) == [
+        ["gigatoken" if find_spec("gigatoken") else "tokenizers"]
+    ]
 
 
 def test_totals():
@@ -307,6 +310,7 @@ def test_an_executor_gives_the_same(monkeypatch, kind):
     assert shared.conversations().equals(alone.conversations())
 
 
+@pytest.mark.gigatoken
 def test_a_fast_engine_that_differs_is_not_believed(monkeypatch, always_fast):
     encode = BulkEncoder.encode
 

@@ -217,6 +217,13 @@ def test_what_cannot_be_pruned_says_so(name):
         explorer.prune(name, LINES)
 
 
+def test_an_example_of_a_change_has_one_space_where_the_tokenizer_adds_its_own():
+    effects = study_pruning("demo-sentencepiece-bpe", sample()["English"]).side_effects().dropna()
+    assert len(effects)
+    for example, before in zip(effects["example"], effects["before"], strict=True):
+        assert not example.startswith(" ") and not "".join(before).startswith("  ")
+
+
 def test_a_study_measures_every_size_from_one_training(tmp_path):
     study = study_extension("demo-byte-bpe", sample()["Korean"], 100, width=10)
     frame, held_out = study.to_frame(), next(iter(study.held_out.values()))

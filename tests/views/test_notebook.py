@@ -1,6 +1,8 @@
 """Every result draws itself, and every chart becomes a file."""
 
 import json
+import subprocess
+import sys
 from functools import cache
 
 import pytest
@@ -103,3 +105,12 @@ def test_each_chart_is_one_call_and_has_marks(name, tmp_path):
     chart = getattr(charts, name)(*CHARTS[name](tmp_path))
     chart.to_dict()  # Raises if it breaks Vega-Lite's schema.
     assert 'role="graphics-symbol"' in figures.to_svg(chart)
+
+
+def test_an_error_is_shown_without_its_traceback():
+    cell = "import explorer\nexplorer.load('bytes').decode([999])"
+    done = subprocess.run(
+        [sys.executable, "-m", "IPython", "-c", cell], capture_output=True, text=True
+    )
+    [line] = done.stdout.splitlines()
+    assert line.startswith("ExplorerError: bytes has no token with id 999")

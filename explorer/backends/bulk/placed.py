@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from explorer.backends.bulk import HARD_TEXTS, BulkEncoder, EngineFailed
 from explorer.backends.bulk.arrays import Texts
 from explorer.backends.bulk.sizes import spans_by_size
-from explorer.backends.common.added_tokens import split_at_names
+from explorer.backends.common.added_tokens import any_of
 from explorer.core.placement import Placement
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.rows import Rows, bounds_of, lengths_of
@@ -61,6 +62,8 @@ class PlacingEncoder:
         self._library = self.name = tokenizer.describe()["library"]
         self._may_be_fast, self._characters_seen = fast, 0
         self._names = tokenizer.special_tokens
+        any_name = any_of(frozenset(self._names)).pattern if self._names else "(?!)"
+        self._at_names = re.compile(f"({any_name})")
         normalizes = bool(tokenizer.describe()["normalizer"])
         self._unsplittable = {
             token.id
@@ -106,12 +109,13 @@ class PlacingEncoder:
 
     def _between_names(self, engine: BulkEncoder, strings: list[str]) -> Rows | None:
         """An engine reads names as text, so it gets what lies between them. None if it cannot."""
-        names = frozenset(self._names)
-        split = [[part for _, part, _ in split_at_names(text, names)] for text in strings]
+        split = list(map(self._at_names.split, strings))
         name_ids = [self._names[name] for parts in split for name in parts[1::2]]
         if not self._unsplittable.isdisjoint(name_ids):
             return None
-        between = engine.encode(Texts([text for parts in split for text in parts[::2]])).ids
+        places: dict[str, int] = {}  # A template's own text comes again in every conversation.
+        rows = [places.setdefault(text, len(places)) for parts in split for text in parts[::2]]
+        between = engine.encode(Texts(list(places))).ids.take(np.array(rows, np.int64))
         firsts = bounds_of((lengths_of(split) + 1) // 2)
         after_a_name = np.delete(between.bounds, firsts)
         values = np.insert(between.values, after_a_name, name_ids)

@@ -27,6 +27,8 @@ class Run(NamedTuple):
 
     group: str
     keys: Ints
+    places: Ints
+    """A document and its translations have one place, which gives their bootstrap bucket."""
     paired: Mask
     """False for a line that is empty in another of the files that run line for line."""
     source: str
@@ -66,7 +68,7 @@ class Numbered:
             numbers = ints(chunk.lines) if len(self.gaps) else in_order
             keys, paired = self.number * _KEYS_A_SOURCE + numbers, ~np.isin(numbers, self.gaps)
             progress = reached - position if reached else sum(map(len, chunk.texts))
-            yield Run(group, keys, paired, self.source.name, chunk, progress)
+            yield Run(group, keys, keys, paired, self.source.name, chunk, progress)
             seen[group] += len(chunk.texts)
             position = reached
 
@@ -80,6 +82,14 @@ def numbered(corpus: Corpus) -> list[Numbered]:
         sources.append(Numbered(seen[series], source, reading, gaps))
         seen[series] += 1
     return sources
+
+
+def in_series(runs: Iterable[Run]) -> Iterator[Run]:
+    """A table may be cut into files anywhere, so a group's rows are counted on across them."""
+    seen: Counter[str] = Counter()
+    for run in runs:
+        yield run._replace(places=seen[run.group] + np.arange(len(run.texts)))
+        seen[run.group] += len(run.texts)
 
 
 class Batch:
@@ -98,6 +108,7 @@ class Batch:
         self._firsts = bounds_of(sizes)
         self.texts = Texts([text for run in self._runs for text in run.texts])
         self.keys: Ints = np.concatenate([ints([]), *(run.keys for run in self._runs)])
+        self.places: Ints = np.concatenate([ints([]), *(run.places for run in self._runs)])
         self.paired: Mask = np.concatenate([np.zeros(0, bool), *(r.paired for r in self._runs)])
         edges = self._firsts[bounds_of(np.array(list(map(len, by_group.values())), int))].tolist()
         self.groups = {group: slice(*edges[i : i + 2]) for i, group in enumerate(by_group)}

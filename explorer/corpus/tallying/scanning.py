@@ -12,7 +12,7 @@ from typing import Any
 from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus.tallying.batches import Batch, Run, bundled
+from explorer.corpus.tallying.batches import Batch, Run, bundled, in_series
 from explorer.corpus.tallying.sampled import tally_sample
 from explorer.corpus.tallying.text import TextTally, tally_text
 from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
@@ -31,6 +31,8 @@ class Plan:
     """The tokenizers that must use their own library."""
     expected: int = 0
     """The bytes that are known to come."""
+    by_column: bool = False
+    """Groups come from a table's column."""
 
 
 @dataclass
@@ -47,6 +49,15 @@ class Tallies:
     """Why a tokenizer could not be measured."""
     distrusted: dict[str, str] = field(default_factory=dict)
     """Why a tokenizer's fast engine must not be used."""
+
+    def follow(self, earlier: Tallies) -> None:
+        """Count each group's documents on from those of the earlier tallies."""
+        by_group: list[dict[str, Any]] = [self.text, *self.tokens.values()]
+        for group in self.text.keys() & earlier.text.keys():
+            documents = int(earlier.text[group].documents.sum())
+            for own in by_group:
+                if group in own:
+                    own[group] = own[group].after(documents)
 
     def add(self, other: Tallies) -> None:
         _add_each(self.text, other.text)
@@ -67,7 +78,7 @@ def scan(
     advance: Callable[[int], None] = lambda amount: None,
 ) -> Tallies:
     """Each tokenizer works in a thread, while the caller's reads and counts the next batch."""
-    tallies = Tallies()
+    tallies, runs = Tallies(), in_series(runs) if plan.by_column else runs
     counters = [_Counter(tokenizer, plan, tallies) for tokenizer in tokenizers]
     # A thread too many would hold a batch's worth of freed memory in a heap of its own.
     with ThreadPoolExecutor(min(len(counters), os.cpu_count() or 1)) as pool:

@@ -71,6 +71,8 @@ def scan_shards(
     at_once = _SHARDS_AT_ONCE if all(map(_is_on_disk, sources)) else _CARRYING_AT_ONCE
     with closing(in_order(executor, _scan_shard, tasks, at_once)) as results:
         for tallies, size in results:
+            if plan.by_column:
+                tallies.follow(total)
             total.add(tallies)
             advance(size)
     return total

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +22,11 @@ class Adds:
     def __add__(self, other: Self) -> Self:
         names = [each.name for each in fields(self)]  # type: ignore[arg-type]
         return type(self)(*(getattr(self, name) + getattr(other, name) for name in names))
+
+    def after(self, documents: int) -> Self:
+        """As if so many documents had come first: its sums by bucket move on."""
+        arrays = {name: sums for name, sums in vars(self).items() if isinstance(sums, np.ndarray)}
+        return replace(self, **{name: np.roll(a, documents) for name, a in arrays.items()})  # type: ignore[type-var]
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def tally_text(batch: Batch, seed: int, so_far: Mapping[str, TextTally]) -> dict
         sample = Sample.draw(
             priorities[rows], utf8.values, starts[rows], lengths[rows], SAMPLE_BYTES
         )
-        sums = [by_bucket(batch.keys[own], amount[own]) for amount in amounts]
+        sums = [by_bucket(batch.places[own], amount[own]) for amount in amounts]
         return TextTally(*sums, sample)  # type: ignore[arg-type, call-arg]
 
     return {group: tally(group, own) for group, own in batch.groups.items()}

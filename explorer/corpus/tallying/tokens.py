@@ -63,15 +63,15 @@ def tally_tokens(
 ) -> dict[str, TokenTally]:
     def tally(own: slice, before: TokenTally | None) -> TokenTally:
         ids, lost = (rows.part(own.start, own.stop) for rows in encoded)
-        keys, utf8 = batch.keys[own], batch.texts.utf8
+        keys, places, utf8 = batch.keys[own], batch.places[own], batch.texts.utf8
         rows = own.start + np.repeat(np.arange(len(lost)), lost.lengths)
         points = batch.texts.code_points_at(utf8.bounds[rows] + lost.values)
         # A document of a few bytes always looks costly, and shows nothing.
         cost = ids.lengths / np.maximum(utf8.lengths[own], _SHORTEST_TELLING_BYTES)
         return TokenTally(
-            by_bucket(keys, ids.lengths),
-            by_bucket(keys, np.where(batch.paired[own], ids.lengths, 0)),
-            by_bucket(keys, lost.lengths),
+            by_bucket(places, ids.lengths),
+            by_bucket(places, np.where(batch.paired[own], ids.lengths, 0)),
+            by_bucket(places, lost.lengths),
             Counts.of(ids.values),
             Counts.of(ids.lengths),
             Counts.of(points),

@@ -177,7 +177,9 @@ def _changes(old: Tokenizer, new: Tokenizer, texts: Sequence[str]) -> dict[str, 
 
 def _first_change(old: Tokenizer, new: Tokenizer, text: str) -> dict[str, Any]:
     """The first word that is cut differently, or failing that the text."""
-    for example in (*(f" {word}" for word in text.split()[:200]), text):
+    adds_space = b"".join(old.vocabulary.bytes_of(old.encode("a"))).startswith(b" ")
+    space = "" if adds_space else " "
+    for example in (*(space + word for word in text.split()[:200]), text):
         tokens = (each.vocabulary.lookup(each.encode(example)) for each in (old, new))
         before, after = ([readable(token.bytes) for token in side] for side in tokens)
         if before != after:
