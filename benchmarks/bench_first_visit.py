@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.timing import Row
 from tests.browser.driver import chromium, served
 
-_WARMING_SECONDS = 4
+_WARMING_SECONDS = 6
 
 
 def visit_seconds(browser: Any, url: str) -> float:

@@ -34,12 +34,12 @@ def main() -> None:
     with (unseen := st.container(key="te-unseen")):
         if not visit.begin(name):
             return
-    sidebar.draw(name)
-    with errors_shown():
-        page.run()
+    with warming.held_back():
+        sidebar.draw(name)
+        with errors_shown():
+            page.run()
     with unseen:
         visit.end()
-    warming.PAGE_SENT.set()
 
 
 def show_error(error: Exception) -> bool:

@@ -1,10 +1,10 @@
 """What the first visitor would wait for, begun when the server starts."""
 
+import math
 import sys
-import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from importlib import import_module
 
 from explorer.analysis.vocabulary_table import table_of
@@ -16,8 +16,9 @@ from explorer.ui import details
 from explorer.ui.session import lifetime
 from explorer.ui.session.jobs import in_background
 
-PAGE_SENT = threading.Event()
 _DRAWING_SECONDS = 0.7
+"""After a run, the browser has yet to fetch the scripts that draw it."""
+_quiet_from = math.inf
 
 
 @asynccontextmanager
@@ -30,6 +31,22 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         yield
 
 
+@contextmanager
+def held_back() -> Iterator[None]:
+    """Around a page's run. What only other pages need waits for a lull after the first."""
+    global _quiet_from
+    _quiet_from = math.inf
+    try:
+        yield
+    finally:
+        _quiet_from = time.monotonic() + _DRAWING_SECONDS
+
+
+def _await_lull() -> None:
+    while time.monotonic() < _quiet_from:
+        time.sleep(0.1)
+
+
 def _warm() -> None:
     """One thing at a time, the most urgent first: all of it holds Python's lock."""
     loaded = []
@@ -40,8 +57,8 @@ def _warm() -> None:
                 details.one_line(tokenizer)
                 loaded.append(tokenizer)
     import_module("explorer.ui.compare.details")
-    PAGE_SENT.wait()
-    time.sleep(_DRAWING_SECONDS)  # The browser has yet to fetch the scripts that draw it.
+    _await_lull()
     import_module("altair")
     for tokenizer in loaded:
+        _await_lull()
         table_of(tokenizer)
