@@ -119,10 +119,9 @@ def _role_ids(tokenizer: Tokenizer) -> dict[str, int | None]:
     ids = {role: tokenizer.roles[role] for role in ROLES}
     pair = tokenizer.frames[1]
     if ids["sep"] is None:  # RoBERTa names no separator, but its frame has one.
-        ids["sep"] = next(
-            (part for part in pair[pair.index("A") : pair.index("B")] if isinstance(part, int)),
-            None,
-        )
+        between = pair[pair.index("A") : pair.index("B")]
+        # Llama's frame only opens the second text as it does the first.
+        ids["sep"] = next((i for i in between if isinstance(i, int) and i != pair[0]), None)
     if ids["cls"] is None and ids["mask"] is not None and isinstance(pair[0], int):
         ids["cls"] = pair[0]  # A masked model classifies from the token that opens its frame.
     return ids

@@ -14,7 +14,8 @@ _NOTABLE_LOSS = 0.001
 
 def parts(study: Study) -> list[Any]:
     size = study.sizes[-1]
-    return [verdict(study, size), curve_chart(study), study.to_frame(), study.side_effects(size)]
+    table = study.to_frame().astype({"size": object}).fillna({"size": "original"})
+    return [verdict(study, size), curve_chart(study), table, study.side_effects(size)]
 
 
 def verdict(study: Study, size: int) -> str:

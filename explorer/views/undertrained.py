@@ -76,7 +76,8 @@ def by_id_chart(result: Undertrained) -> alt.LayerChart:
 
 def histogram(result: Undertrained) -> alt.LayerChart:
     """On a logarithmic scale, or the few low scores would not show."""
-    scores = result.to_frame()["score"]
+    frame = result.to_frame()  # Special and unused tokens may score low, and are no candidates.
+    scores = frame["score"][frame["candidate"] | (frame["score"] >= result.threshold)]
     counts, edges = np.histogram(scores[np.isfinite(scores)], _SCORE_BINS)
     bins = pd.DataFrame({"from": edges[:-1], "to": edges[1:], "tokens": counts})
     bins["color"] = np.where(bins["to"] <= result.threshold, _CANDIDATE, ACCENT)

@@ -4,9 +4,16 @@ import explorer
 from explorer import ExplorerError
 from explorer.analysis import special
 from explorer.views.special import frame_table, role_grid
+from tests import makers
 from tests.families import LOCAL, family
 
 XLMR = "FacebookAI/xlm-roberta-base"
+
+
+@pytest.mark.makers
+def test_a_bos_before_the_second_text_is_no_separator():
+    found = special.roles(makers.path("Tekken")).set_index("role")["id"].dropna()
+    assert found["bos"] == 1 and "sep" not in found
 
 
 @pytest.mark.hub

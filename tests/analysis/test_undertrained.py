@@ -93,7 +93,7 @@ def test_rows_without_a_token_are_footing_and_are_reported(tmp_path):
     write_model(tmp_path, {INPUT: pushed(spare, size + 8)}, tokenizer=WORDPIECE)
     result = undertrained(tmp_path)
     assert result.rows_without_token == result.unused == spare
-    assert f"No token has 8 rows: {size}-{size + 7}." in result.notes
+    assert f"The matrix has 8 rows with no token: {size}-{size + 7}." in result.notes
     assert (len(result.to_frame()), candidates(result)) == (size, RARE)
 
 
@@ -120,7 +120,7 @@ def test_without_known_rows_the_user_names_some(tmp_path):
 
 def test_padding_of_zeros_is_no_footing(tmp_path):
     matrix = np.pad(noise(WORDPIECE.n_words), [(0, 8), (0, 0)])
-    with pytest.raises(NoFootingError, match="No token has 8 rows"):
+    with pytest.raises(NoFootingError, match="The matrix has 8 rows with no token"):
         undertrained(write_model(tmp_path, {INPUT: matrix}, tokenizer=WORDPIECE))
 
 

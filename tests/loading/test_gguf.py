@@ -58,6 +58,17 @@ def test_every_route_gives_the_same_tokenizer(model, server):
     assert server.sent < 3_000_000
 
 
+def test_a_template_gets_a_bos_that_is_also_the_eos(model):
+    tokenizer = explorer.load(model)
+    assert tokenizer.bos_id == tokenizer.eos_id
+    prompt = explorer.encode_chat(
+        tokenizer,
+        [{"role": "user", "content": "Hi"}],
+        chat_template="{{ bos_token }}|{{ eos_token }}",
+    )
+    assert prompt.text == "<|endoftext|>|<|endoftext|>"
+
+
 def test_its_chat_templates_and_frame(model, tmp_path):
     explorer.load(model).save(tmp_path / "saved")
     messages = [{"role": "user", "content": "Hi"}]

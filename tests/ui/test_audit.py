@@ -46,7 +46,7 @@ def test_checks_appear_as_they_finish_and_run_once_for_all_visitors(server, monk
         return []
 
     monkeypatch.setattr(shared, "_entries", {})
-    monkeypatch.setitem(auditing.CHECKS, "AutoTokenizer", slow_check)
+    monkeypatch.setitem(auditing.CHECKS, "slow", slow_check)
     first = server.open("audit", ["demo-wordpiece"])
     assert reached.wait(60)
     second = server.open("audit", ["demo-wordpiece"])
@@ -155,7 +155,7 @@ def with_model(server, folder):
 def test_scoring_waits_to_be_asked_and_says_what_it_reads(server, tmp_path):
     folder = weights.write_model(tmp_path / "model", {weights.INPUT: weights.pushed(rows=3008)})
     tab = with_model(server, folder)
-    assert "Scoring reads 3.1 MB" in tab.text and "No token has 8 rows" in tab.text
+    assert "Scoring reads 3.1 MB" in tab.text and "The matrix has 8 rows with no token" in tab.text
     assert not tab.tables
     tab.click("Score the tokens").finish()
     assert sorted(tab.reload().tables[0]["id"]) == weights.RARE

@@ -6,7 +6,7 @@ from explorer.analysis.auditing import behaviour, entries, losses, readings
 from explorer.analysis.auditing.result import SEVERITIES, Audit, Finding
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
-from explorer.loading import Spec, load
+from explorer.loading import Spec, has_other_reading, load
 from explorer.support.progress import Progress, reporting
 
 __all__ = ["CHECKS", "SEVERITIES", "Audit", "Finding", "audit", "begin", "run_next_check"]
@@ -46,8 +46,9 @@ def audit(tokenizer: Spec, *, progress: Progress | bool | None = None) -> Audit:
 
 
 def begin(tokenizer: Tokenizer) -> Audit:
-    """An audit with every check pending, for a caller that shows them as they finish."""
-    return Audit(tokenizer.name, [], [], {}, tuple(CHECKS))
+    """An audit with the checks that apply pending, for a caller that shows them as they finish."""
+    checks = [name for name in CHECKS if name != "AutoTokenizer" or has_other_reading(tokenizer)]
+    return Audit(tokenizer.name, [], [], {}, tuple(checks))
 
 
 def run_next_check(tokenizer: Tokenizer, so_far: Audit) -> Audit:

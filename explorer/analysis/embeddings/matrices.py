@@ -64,7 +64,9 @@ class Embeddings:
         spare, lacking = self.rows_without_token, self.tokens_without_row
         found = []
         if spare:
-            found.append(f"No token has {counted(len(spare), 'row')}: {in_ranges(spare)}.")
+            found.append(
+                f"The matrix has {counted(len(spare), 'row')} with no token: {in_ranges(spare)}."
+            )
         if lacking:
             pieces = [token.piece for token in self.tokenizer.vocabulary.lookup(lacking)]
             found.append(

@@ -1,6 +1,7 @@
 """The adapter over a GGUF header."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -38,6 +39,10 @@ class LlamaCppTokenizer(Tokenizer):
         unk_id = self._entries.roles()["unk"]
         # Converters also give this role to an end token, which stands for no lost text.
         self.unk_id = unk_id if unk_id not in (self.bos_id, self.eos_id, self.pad_id) else None
+        # llama.cpp gives both to a template, even where they are one token.
+        ends = {"bos_token": self.bos_id, "eos_token": self.eos_id}
+        stated = {key: self._entries.pieces[i] for key, i in ends.items() if i is not None}
+        self.origin = replace(origin, config={**stated, **origin.config})
 
     @cached_property
     def _roles(self) -> dict[str, int | None]:

@@ -77,7 +77,7 @@ class Code:
         if self._unknown and not sizes:
             raise ExplorerError(
                 f"The language of {listed(list(self._unknown), 3)} is not known. Give files with "
-                "their extensions, a mapping such as {'python': texts}, or the language option."
+                "their extensions, or name the language."
             )
         yield from map(marked, list(held))
 
