@@ -72,7 +72,7 @@ def run() -> Iterator[Row]:
         tokenizer, encode = explorer.load(name), encoder(name, offsets=True)
         for what, against, source, texts in sources():
             ours = partial(frame, score_boundaries, source, tokenizer, against)
-            times = side_by_side(partial(encode, texts), ours, 3)
+            times = side_by_side(partial(encode, texts), ours, 5)
             yield Row(f"`score_boundaries`, {name}, {what}", *times, at_most=TARGET)
         baseline = partial(encoder(name, offsets=False), forms)
         times = side_by_side(baseline, partial(frame, robustness, lines, tokenizer), 3)

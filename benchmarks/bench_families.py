@@ -1,9 +1,11 @@
 """`measure` for each family, on a small and a middling corpus, against the family's own batch call.
 
-Each run is the first of a new process, with the tokenizer loaded and the texts in memory.
+Each run is the first of a new process, with the tokenizer loaded and the texts in memory. A
+figure is the median of three.
 """
 
 import multiprocessing
+import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -88,5 +90,6 @@ def run() -> Iterator[Row]:
             (True, "FLORES", small_target),
             (False, "60 MB", large_target),
         ):
-            theirs, own = (in_new_process(work, name, is_small) for work in (baseline, ours))
+            runs = [[in_new_process(w, name, is_small) for w in (baseline, ours)] for _ in range(3)]
+            theirs, own = map(statistics.median, zip(*runs, strict=True))
             yield Row(f"`measure`, {name}, {size}", theirs, own, faster=target)

@@ -39,8 +39,8 @@ class MockTokenizer(Tokenizer):
     def _decode(self, ids: list[int]) -> str:
         return " ".join(map(str, ids))
 
-    def _has_id(self, token_id: int) -> bool:
-        return 0 <= token_id < 10**_DIGITS
+    def _valid_ids(self) -> range:
+        return range(10**_DIGITS)
 
     def _list_ids(self) -> Sequence[int]:
         return range(256)

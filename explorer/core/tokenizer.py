@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 from numbers import Integral
 from typing import Any, Self
 
@@ -184,18 +185,19 @@ class Tokenizer(Drawable, ABC):
     def check_ids(self, ids: Iterable[int]) -> list[int]:
         """The ids as a list, after refusing any that is not in the vocabulary."""
         listed = as_list(ids, "ids")
-        # Ids repeat themselves. A float is equal to its whole number, so a set would hide it.
-        for token_id in dict.fromkeys(listed) if set(map(type, listed)) <= {int} else listed:
-            if not isinstance(token_id, (int, Integral)):
-                raise ExplorerError(
-                    f"{token_id!r:.60} is not an id. Give whole numbers, one sequence at a time."
-                )
-            if not self._has_id(int(token_id)):
-                raise ExplorerError(
-                    f"{self.name} has no token with id {token_id!r}; its highest id is "
-                    f"{self.n_words - 1}. Check that the ids come from this tokenizer."
-                )
-        return list(map(int, listed))
+        if not set(map(type, listed)) <= {int}:
+            for token_id in listed:
+                if not isinstance(token_id, Integral):
+                    raise ExplorerError(
+                        f"{token_id!r:.60} is not an id. Give whole numbers, one sequence at a time."
+                    )
+            listed = list(map(int, listed))
+        for token_id in filterfalse(self._valid_ids().__contains__, listed):
+            raise ExplorerError(
+                f"{self.name} has no token with id {token_id!r}; its highest id is "
+                f"{self.n_words - 1}. Check that the ids come from this tokenizer."
+            )
+        return list(listed)
 
     def languages_of(self, ids: Iterable[int]) -> list[str] | None:
         """The part that each id belongs to, where every language has a vocabulary of its own."""
@@ -446,8 +448,8 @@ class Tokenizer(Drawable, ABC):
     def _find_id(self, piece: str) -> int | None:
         return self.special_tokens.get(piece)
 
-    def _has_id(self, token_id: int) -> bool:
-        return token_id in self.vocabulary
+    def _valid_ids(self) -> Container[Any]:
+        return self.vocabulary.id_set
 
     def _unknown_ids(self) -> Sequence[int]:
         return () if self.unk_id is None else (self.unk_id,)

@@ -78,7 +78,7 @@ class Vocabulary(Drawable):
         return len(self.ids)
 
     def __contains__(self, token_id: object) -> bool:
-        return token_id in self._id_set
+        return token_id in self.id_set
 
     def __repr__(self) -> str:
         return f"<Vocabulary of {self.name}: {len(self):,} entries>"
@@ -144,7 +144,7 @@ class Vocabulary(Drawable):
         return self._spell(self.ids)
 
     @cached_property
-    def _id_set(self) -> Collection[object]:
+    def id_set(self) -> Collection[object]:
         return self.ids if isinstance(self.ids, range) else frozenset(self.ids)
 
     def _classify(

@@ -10,7 +10,7 @@ from explorer.backends.bulk.arrays import Encoded, Texts, passages
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.backends.bulk.recipes import Recipe
 from explorer.backends.common.added_tokens import any_of
-from explorer.support.rows import Rows, no_values
+from explorer.support.rows import Rows, bounds_of, lengths_of, no_values
 from explorer.support.text import Ints
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
@@ -61,7 +61,9 @@ class GigatokenEngine:
         """The batch call uses every core, but first imports a library and copies its tables."""
         if self._seconds_on_one_core < _SECONDS_TO_SPREAD:
             start = time.thread_time()
-            ids = Rows.of_arrays(list(map(self._engine.encode, texts.encoded)))
+            # Each of its arrays has far more room than ids, so only a copy is kept.
+            rows = list(map(np.ndarray.tobytes, map(self._engine.encode, texts.encoded)))
+            ids = Rows(np.frombuffer(b"".join(rows), np.uint32), bounds_of(lengths_of(rows) // 4))
             self._seconds_on_one_core += time.thread_time() - start
             return ids
         layout = self._engine.encode_batch(texts.encoded).layout

@@ -48,10 +48,21 @@ class Placed(NamedTuple):
         return Placed(ids, starts, ends, lost)
 
 
-def place(tokenizer: Tokenizer, text: str) -> Placement:
+def place(tokenizer: Tokenizer, text: str, *, parse_special: bool = True) -> Placement:
     """One text, by the tokenizer's own library."""
-    cut = tokenizer.tokenize(text)
+    cut = tokenizer.tokenize(text, parse_special=parse_special)
     return Placement(cut.ids, cut.starts, cut.ends, np.flatnonzero(cut.lost))
+
+
+def place_all(
+    tokenizer: Tokenizer, strings: list[str], ids: Rows, *, parse_special: bool = True
+) -> Placed:
+    """Texts whose ids are known. The library is asked only about those that they do not spell."""
+    starts, ends, spelled = spans_by_size(tokenizer, Texts(strings), ids)
+    others = np.flatnonzero(~spelled).tolist()
+    return Placed(ids, starts, ends, np.zeros(len(strings), np.int64)).replaced(
+        {row: place(tokenizer, strings[row], parse_special=parse_special) for row in others}
+    )
 
 
 class PlacingEncoder:
@@ -75,11 +86,7 @@ class PlacingEncoder:
         }
 
     def encode(self, strings: list[str]) -> Placed:
-        ids = self._ids(strings)
-        starts, ends, spelled = spans_by_size(self._tokenizer, Texts(strings), ids)
-        placed = Placed(ids, starts, ends, np.zeros(len(strings), np.int64))
-        others = np.flatnonzero(~spelled).tolist()
-        return placed.replaced({row: place(self._tokenizer, strings[row]) for row in others})
+        return place_all(self._tokenizer, strings, self._ids(strings))
 
     def _ids(self, strings: list[str]) -> Rows:
         self._characters_seen += sum(map(len, strings))

@@ -136,8 +136,10 @@ def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
     is_bpe = model.algorithm == "scored merges" and not model.settings["unused"]
     if not is_bpe or shapes.joins_words(model.entries):
         return None
-    names = {token.piece for token in tokenizer.added_tokens}
-    whole = names.union(fallback.PIECES)
+    added = tokenizer.added_tokens
+    whole = {token.piece for token in added}.union(fallback.PIECES)
+    # Neither side matches a control piece, unless it is one character.
+    names = {t.piece for t in added if len(t.piece) == 1 or t.id in tokenizer.encode(t.piece)}
     scores = {piece: score for piece, score in model.scores.items() if piece not in whole}
     # Among equal scores the library merges from the left, so longer parts have to go first.
     merges = sorted(splits(scores), key=lambda p: (-scores[p[0] + p[1]], -len(p[0]), -len(p[1])))
@@ -151,7 +153,8 @@ def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
     }
     return Recipe(
         methodcaller("from_json", json.dumps(content)),
-        frozenset(names | {name.replace("▁", " ") for name in names} | {"▁"}),
+        frozenset(names | {name.replace("▁", " ") for name in names}),
+        regex.compile("▁"),
         cuts_between_words=False,
     )
 

@@ -11,9 +11,11 @@ from explorer.support.text import Ints, Mask, covering_characters
 def spans_by_size(tokenizer: Tokenizer, texts: Texts, ids: Rows) -> tuple[Rows, Rows, Mask]:
     """The tokens' starts and ends in code points, and the texts for which those are right."""
     used = np.bincount(ids.values) > 0
-    tokens = tokenizer.vocabulary.lookup(np.flatnonzero(used).tolist())
+    vocabulary, distinct = tokenizer.vocabulary, np.flatnonzero(used)
     entry = (np.cumsum(used) - 1).take(ids.values)
-    chunks = [b"" if token.kind == "unknown" else token.bytes for token in tokens]
+    chunks = vocabulary.bytes_of(distinct.tolist())
+    for unknown in np.flatnonzero(np.isin(distinct, list(vocabulary.unknown_ids))):
+        chunks[unknown] = b""
     bounds = bounds_of(lengths_of(chunks))
     firsts, sizes = bounds.take(entry), np.diff(bounds).take(entry)
     if (excess := _sums(sizes, ids) - texts.utf8.lengths).any():

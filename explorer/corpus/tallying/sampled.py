@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from explorer.core.placement import Placement, joined
+from explorer.backends.bulk.placed import place_all
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.summaries import Adds, Top
+from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import ints, whitespace_mask
 
 _LONGEST_WORD = 40
@@ -28,16 +29,9 @@ class SampledTally(Adds):
 
 
 def tally_sample(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> SampledTally:
-    words: tuple = ()
-    if at_words:
-        cuts = [tokenizer.tokenize(text, parse_special=False) for text in texts]
-        starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        placed = (Placement(c.ids, c.starts, c.ends).moved(starts[i]) for i, c in enumerate(cuts))
-        words = _count_words(tokenizer, "\n".join(texts), joined(placed))
-        ids = [cut.ids for cut in cuts]
-    else:
-        ids = tokenizer.encode_batch(texts, parse_special=False)
-    decoded = list(map(tokenizer.decode, ids))
+    ids = tokenizer.encode_rows(texts)
+    words = _count_words(tokenizer, texts, ids) if at_words else ()
+    decoded = [tokenizer.decode(ids[row].tolist()) for row in range(len(texts))]
     changed = [(text, back) for text, back in zip(texts, decoded, strict=True) if text != back]
     edits = sum(_edits(tokenizer, text, back) for text, back in changed)
     sizes = sum(len(text.encode()) for text in texts), sum(map(len, texts))
@@ -55,12 +49,14 @@ def _edits(tokenizer: Tokenizer, text: str, decoded: str) -> int:
     return sum(_edits(tokenizer, *trip) for trip in trips)
 
 
-def _count_words(tokenizer: Tokenizer, text: str, placed: Placement) -> tuple[int, int, Top]:
+def _count_words(tokenizer: Tokenizer, texts: list[str], ids: Rows) -> tuple[int, int, Top]:
     """The words, those that several tokens touch, and those that most do."""
-    ids, starts, ends, _ = placed
+    placed, text = place_all(tokenizer, texts, ids, parse_special=False), "\n".join(texts)
+    offsets = np.repeat(bounds_of(lengths_of(texts) + 1)[:-1], placed.ids.lengths)
+    starts, ends = placed.starts.values + offsets, placed.ends.values + offsets
     # SentencePiece gives a character's first bytes empty spans, just before it.
     empty = np.flatnonzero(starts == ends)
-    tokens = tokenizer.vocabulary.lookup([ids[index] for index in empty])
+    tokens = tokenizer.vocabulary.lookup(placed.ids.values[empty].tolist())
     ends[empty] += ints([token.kind == "byte" for token in tokens])
     edges = np.flatnonzero(np.diff(whitespace_mask(text), prepend=True, append=True))
     firsts, lasts = edges[0::2], edges[1::2]
