@@ -52,7 +52,7 @@ def measure(work: str, rows: Iterator[dict[str, Any]], template: str | None = No
             counts["ours"] = report.conversations()["tokens"].tolist()
 
         explorer.encode_chat(tokenizer, [{"role": "user", "content": "Start the worker."}])
-        times = side_by_side(loop, ours, rounds=1)
+        times = side_by_side(loop, ours, rounds=3)
         size = path.stat().st_size / 1e6
     if counts["ours"] != counts["theirs"]:
         raise SystemExit("The counts are not transformers'.")

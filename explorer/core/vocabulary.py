@@ -6,6 +6,7 @@ import builtins
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from explorer.core.display import Drawable
@@ -73,6 +74,7 @@ class Vocabulary(Drawable):
         self._declared: dict[int, Kind] = {token.id: "special" for token in added if token.special}
         self._declared.update(dict.fromkeys(unknown_ids, "unknown"))
         self._seen: dict[int, Token] = {}
+        self._bytes_seen: dict[int, builtins.bytes] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -95,8 +97,10 @@ class Vocabulary(Drawable):
             return self.lookup(ids)
 
     def bytes_of(self, ids: Sequence[int]) -> list[builtins.bytes]:
-        """Quicker than `lookup` for many ids that are asked about once."""
-        return self._spell(ids)[1]
+        """Quicker than `lookup` for many new ids."""
+        if new := list(filterfalse(self._bytes_seen.__contains__, ids)):
+            self._bytes_seen.update(dict(zip(new, self._spell(new)[1], strict=True)))
+        return list(map(self._bytes_seen.__getitem__, ids))
 
     @cached_property
     def ids(self) -> Sequence[int]:

@@ -7,10 +7,11 @@ can merge them. Unigram and WordPiece take its results as candidates.
 import gc
 import json
 import math
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,6 @@ from explorer.support.rows import bounds_of, lengths_of
 from explorer.support.worker import fed
 from explorer.training.adapting.merge_steps import MergeSteps, Pair
 
-_FIRST_CODE = 0xE000  # Past every space and surrogate.
 _SPARE = 1.5
 _REPEATS_A_TEXT = 10_000
 # As SentencePiece trains: an entry mixes no letters with punctuation, and a digit stays alone.
@@ -136,7 +136,7 @@ def _merged(
     ids = np.fromiter(chain.from_iterable(cuts), np.int64)
     used = set(np.unique(ids).tolist()) - {model.settings.get("unk_id")}
     usable = [piece for piece, i in model.entries.items() if i in used and piece not in apart]
-    pieces = {chr(_FIRST_CODE + place): piece for place, piece in enumerate(usable)}
+    pieces = dict(zip(_characters(), usable, strict=False))
     codes = np.full(_next_id(model) + 1, ord(" "), "<u4")  # The last is for `NO_ENTRY`.
     codes[[model.entries[piece] for piece in usable]] = list(map(ord, pieces))
     coded, bounds = codes[ids].tobytes().decode("utf-32-le"), bounds_of(lengths_of(cuts))
@@ -156,7 +156,7 @@ def _merged(
         show_progress=False,
     )
     parts = texts()
-    library.train_from_iterator(iter(lambda: "".join(islice(parts, 200)), ""), trainer)
+    library.train_from_iterator(iter(lambda: "".join(islice(parts, 30)), ""), trainer)
     taken = {*model.entries, *base.reserved}
     for left, right in json.loads(library.model.__getstate__())["merges"]:
         if left in pieces and right in pieces:
@@ -165,6 +165,12 @@ def _merged(
                 taken.add(piece)
                 pieces[left + right] = piece
                 yield Entry(piece, pair)
+
+
+def _characters() -> Iterator[str]:
+    """All but spaces and surrogates. The trainer reads the first, being shorter, the soonest."""
+    points = chain(range(ord("!"), 0xD800), range(0xE000, sys.maxunicode))
+    return filterfalse(str.isspace, map(chr, points))
 
 
 def _reachable(model: Model, entries: Iterator[Entry]) -> Iterator[Entry]:

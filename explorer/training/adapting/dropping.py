@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from explorer.core.model import Model
-from explorer.training.adapting.merge_steps import MergeSteps
+from explorer.training.adapting.merge_steps import MergeSteps, Pair
 
 
 class Needs(NamedTuple):
@@ -26,13 +26,28 @@ def needs(model: Model, uses: Mapping[str, int], staying: Set[str]) -> Needs:
         return Needs(model, used | (letters & model.entries.keys()), {})
     steps, pieces = MergeSteps(model), set(used)
     built_from: dict[str, list[str]] = {}
-    for piece in used:
+    only_way, waiting = _only_ways(model), list(used)
+    for piece in waiting:
+        if pair := only_way.get(piece):
+            built_from[piece] = list(pair)
+            waiting += set(pair) - pieces
+            pieces.update(pair)
+            continue
         pairs, left_over = steps.of(piece)
         built_from.update((model.joined(*pair), list(pair)) for pair in pairs)
         if len(left_over) > 1:  # Only a look-up of the whole word finds it.
             built_from[piece] = left_over
         pieces.update(*pairs, left_over)
     return Needs(model, pieces & model.entries.keys(), built_from)
+
+
+def _only_ways(model: Model) -> dict[str, Pair | None]:
+    """An entry that just one merge makes needs no running of the model to see how it is built."""
+    ways: dict[str, Pair | None] = {}
+    for pair in () if model.settings.get("ignore_merges") else model.merges:
+        piece = model.joined(*pair)
+        ways[piece] = None if piece in ways else pair
+    return ways
 
 
 def order(needed: Needs, uses: Mapping[str, int], staying: Set[str]) -> list[str]:
