@@ -4,18 +4,14 @@ Each run is the first of a new process, with the tokenizer loaded and the texts 
 figure is the median of three.
 """
 
-import multiprocessing
-import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from typing import Any
 
 import explorer
 from benchmarks.corpus import shards
 from benchmarks.texts import flores_files
-from benchmarks.timing import Row
+from benchmarks.timing import Row, in_new_processes
 from explorer.corpus import documents
 from tests import makers
 
@@ -79,17 +75,11 @@ def ours(name: str, is_small: bool) -> float:
     return time.perf_counter() - start
 
 
-def in_new_process(work: Callable[..., float], *arguments: Any) -> float:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
-
-
 def run() -> Iterator[Row]:
     for name, (_, small_target, large_target) in FAMILIES.items():
         for is_small, size, target in (
             (True, "FLORES", small_target),
             (False, "60 MB", large_target),
         ):
-            runs = [[in_new_process(w, name, is_small) for w in (baseline, ours)] for _ in range(3)]
-            theirs, own = map(statistics.median, zip(*runs, strict=True))
+            theirs, own = in_new_processes(baseline, ours, name, is_small, rounds=3)
             yield Row(f"`measure`, {name}, {size}", theirs, own, faster=target)

@@ -1,6 +1,8 @@
 """Timing two things side by side."""
 
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,3 +51,17 @@ def side_by_side(
             work()
             taken.append(time.perf_counter() - start)
     return statistics.median(times[0]), statistics.median(times[1])
+
+
+def in_new_processes(
+    baseline: Callable[..., float], ours: Callable[..., float], *arguments: object, rounds: int
+) -> tuple[float, float]:
+    """Likewise for functions that time themselves, each call being the first of its process."""
+
+    def seconds(work: Callable[..., float]) -> float:
+        # Not by multiprocessing, in whose children gigatoken keeps to one core.
+        script = f"from {work.__module__} import {work.__name__} as f; print(f(*{arguments!r}))"
+        return float(subprocess.check_output([sys.executable, "-c", script]))
+
+    theirs, own = zip(*[(seconds(baseline), seconds(ours)) for _ in range(rounds)], strict=True)
+    return statistics.median(theirs), statistics.median(own)

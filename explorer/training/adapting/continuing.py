@@ -134,7 +134,7 @@ def _merged(
     """The trainer's merges, but for those that spell what is there, or build on such a one."""
     apart = {*base.reserved, *fallback.PIECES, model.settings.get("unk_token")}
     ids = np.fromiter(chain.from_iterable(cuts), np.int64)
-    used = set(np.unique(ids).tolist()) - {model.settings.get("unk_id")}
+    used = set(np.flatnonzero(np.bincount(ids[ids >= 0])).tolist()) - {model.settings.get("unk_id")}
     usable = [piece for piece, i in model.entries.items() if i in used and piece not in apart]
     pieces = dict(zip(_characters(), usable, strict=False))
     codes = np.full(_next_id(model) + 1, ord(" "), "<u4")  # The last is for `NO_ENTRY`.
