@@ -13,6 +13,7 @@ from explorer.errors import ExplorerError, explained
 from explorer.support.worker import fed
 from explorer.training.feeding import Files, fed_lines
 from explorer.training.kinds import too_small
+from explorer.training.merge_learning import learn_merges
 
 _BERT_SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 
@@ -42,7 +43,7 @@ def wordpiece(size: int, options: dict[str, Any]) -> Files:
         special_tokens=_distinct(*_BERT_SPECIALS, "[MASK]", *options["special_tokens"]),
         show_progress=False,
     )
-    library.train_from_iterator(fed(), trainer)
+    learn_merges(library, fed(), trainer)
     presets.add_frame(library)
     return _files(library, size)
 
@@ -57,7 +58,8 @@ def sentencepiece_bpe(size: int, options: dict[str, Any]) -> Files:
     shape = ("unk_token", "replacement", "add_prefix_space", "fuse_unk")
     library = SentencePieceBPETokenizer(**{name: options[name] for name in shape})
     specials = list(options["special_tokens"])
-    library.train_from_iterator(
+    learn_merges(
+        library,
         fed_lines(),
         vocab_size=size,
         min_frequency=options["min_frequency"],
@@ -109,7 +111,7 @@ def _train_bytes(library: Any, size: int, specials: Sequence[str], min_frequency
         initial_alphabet=alphabet,
         show_progress=False,
     )
-    library.train_from_iterator(fed(), trainer)
+    learn_merges(library, fed(), trainer)
 
 
 def _distinct(*names: str) -> list[str]:

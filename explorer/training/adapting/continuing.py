@@ -25,6 +25,7 @@ from explorer.core.model import Model
 from explorer.support.rows import bounds_of, lengths_of
 from explorer.support.worker import fed
 from explorer.training.adapting.merge_steps import MergeSteps, Pair
+from explorer.training.merge_learning import learn_merges
 
 _SPARE = 1.5
 _REPEATS_A_TEXT = 10_000
@@ -156,7 +157,7 @@ def _merged(
         show_progress=False,
     )
     parts = texts()
-    library.train_from_iterator(iter(lambda: "".join(islice(parts, 30)), ""), trainer)
+    learn_merges(library, iter(lambda: "".join(islice(parts, 30)), ""), trainer)
     taken = {*model.entries, *base.reserved}
     for left, right in json.loads(library.model.__getstate__())["merges"]:
         if left in pieces and right in pieces:
