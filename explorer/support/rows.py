@@ -68,6 +68,10 @@ class Rows:
     def lengths(self) -> Ints:
         return np.diff(self.bounds)
 
+    def equals(self, other: Rows) -> bool:
+        same_values = np.array_equal(self.values, other.values)
+        return same_values and np.array_equal(self.bounds, other.bounds)
+
     def take(self, rows: NDArray) -> Rows:
         return Rows.cut(self.values, self.bounds.take(rows), self.lengths.take(rows))
 

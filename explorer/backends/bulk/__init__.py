@@ -8,8 +8,6 @@ import math
 from importlib.util import find_spec
 from typing import Protocol
 
-import numpy as np
-
 from explorer.backends.bulk import shapes
 from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.backends.bulk.library import LibraryEngine
@@ -86,8 +84,7 @@ class BulkEncoder:
         """Raise `EngineFailed` unless the engine gives the library's ids for these texts."""
         if strings and self._engine is not self._library:
             ours, theirs = self.encode(Texts(strings)).ids, self._library.ids(strings)
-            same = np.array_equal(ours.values, theirs.values)
-            if not same or not np.array_equal(ours.bounds, theirs.bounds):
+            if not ours.equals(theirs):
                 raise EngineFailed(f"{self.name} gave other ids than {self._library.name}")
 
     def _speed_up(self) -> None:

@@ -95,7 +95,7 @@ class PlacingEncoder:
         if not engine or (ids := self._between_names(engine, strings)) is None:
             return self._library_ids(strings)
         sample = np.arange(0, len(strings), _TEXTS_A_CHECK)
-        if not _same(ids.take(sample), self._library_ids([strings[row] for row in sample])):
+        if not ids.take(sample).equals(self._library_ids([strings[row] for row in sample])):
             raise EngineFailed(f"{engine.name} gave other ids than {self._library}")
         self.name = engine.name
         return ids
@@ -112,7 +112,7 @@ class PlacingEncoder:
         trials = [f"{text}{name}{text}" for text in HARD_TEXTS for name in (names[0], names[-1])]
         trials += ["".join(names), " a\n".join(names)]
         ids = self._between_names(engine, trials)
-        return engine if ids is not None and _same(ids, self._library_ids(trials)) else None
+        return engine if ids is not None and ids.equals(self._library_ids(trials)) else None
 
     def _between_names(self, engine: BulkEncoder, strings: list[str]) -> Rows | None:
         """An engine reads names as text, so it gets what lies between them. None if it cannot."""
@@ -127,9 +127,3 @@ class PlacingEncoder:
         after_a_name = np.delete(between.bounds, firsts)
         values = np.insert(between.values, after_a_name, name_ids)
         return Rows(values, between.bounds[firsts] + firsts - np.arange(len(firsts)))
-
-
-def _same(first: Rows, second: Rows) -> bool:
-    return np.array_equal(first.values, second.values) and np.array_equal(
-        first.bounds, second.bounds
-    )

@@ -85,6 +85,8 @@ def word_cut(tokenizer: Tokenizer) -> Cut | None:
     """Where texts can be cut without changing their ids, if anywhere."""
     stages, is_bpe = tokenizer.stage_settings(), tokenizer.describe()["algorithm"] == "BPE"
     shape = _all_in_words(stages["normalizer"]), _all_in_words(stages["pre_tokenizer"])
+    if shape not in _SPLIT_INTO_WORDS and shape not in _UNSPLIT_BPE:
+        return None
     ordinary = [token for token in tokenizer.added_tokens if not token.special]
     names = [token.piece for token in ordinary]
     if not _has_plain_names(map(vars, ordinary)) or re.search(r"[^\s\0][\s▁]", "\0".join(names)):
@@ -100,8 +102,8 @@ def word_cut(tokenizer: Tokenizer) -> Cut | None:
         if any(name[0].isspace() for name in names):
             return "before a space"
         return "before whitespace" if names and cut == "before punctuation" else cut
-    cut = _UNSPLIT_BPE.get(shape)
-    if not cut or not model or not _is_plain_bpe(model.settings) or model.settings["ignore_merges"]:
+    cut = _UNSPLIT_BPE[shape]
+    if not model or not _is_plain_bpe(model.settings) or model.settings["ignore_merges"]:
         return None
     if "▁" not in model.entries or joins_words(model.entries):
         return None
