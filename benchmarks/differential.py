@@ -1,4 +1,6 @@
-"""Compare every fast engine with the library, on real text and on every code point.
+"""Compare every fast engine's ids and lost characters with the library's.
+
+The texts are real ones, and every code point in several surroundings.
 
 python -m benchmarks.differential [MEGABYTES [TOKENIZER...]]
 """
@@ -23,6 +25,8 @@ def batches(megabytes: int) -> Iterator[list[str]]:
     used = [c for c in characters if ord(c) >> 16 in (0, 1, 2, 3, 14)]
     for start in range(0, len(used), 10_000):
         yield [f"a{c}b {c}{c} 1{c} !{c}'s e{c}\u0323" for c in used[start : start + 10_000]]
+        # An engine may leave a whole word to the library for one of its characters.
+        yield [f"{c} é{c} {c}é क{c} {c}क {c}\u093e" for c in used[start : start + 10_000]]
     yield [f"{a}{c * n}{b}" for c in " \n\t-0" for n in range(300) for a, b in ("ab", ("", ""))]
     texts = (text for path in shards(megabytes) for text in documents(path))
     while batch := list(islice(texts, 1000)):
@@ -33,11 +37,17 @@ def main(megabytes: str = "100", *names: str) -> None:
     differing = 0
     for name in names or FAST_SHAPES:
         tokenizer = tokenizer_of(name) if name in FAST_SHAPES else load(name)
-        encoder, count, wrong = BulkEncoder(tokenizer), 0, []
+        encoder, library = BulkEncoder(tokenizer), BulkEncoder(tokenizer, fast=False)
+        count, wrong = 0, []
         for batch in batches(int(megabytes)):
-            ours = encoder.encode(Texts(batch)).ids
-            theirs = tokenizer.encode_batch(batch, parse_special=False)
-            wrong += [batch[i] for i, ids in enumerate(theirs) if not np.array_equal(ours[i], ids)]
+            ours, theirs = encoder.encode(Texts(batch)), library.encode(Texts(batch))
+            wrong += [
+                text
+                for row, text in enumerate(batch)
+                if not all(
+                    np.array_equal(a[row], b[row]) for a, b in zip(ours, theirs, strict=True)
+                )
+            ]
             count += len(batch)
         examples = [ascii(text[:40]) for text in wrong[:3]]
         print(f"{name}, {encoder.name}: {len(wrong)} of {count:,} differ", *examples, flush=True)

@@ -1,6 +1,5 @@
 """tiktoken: OpenAI's encodings, and rank files such as lingua's, Llama's and Mistral's."""
 
-import base64
 import os
 import re
 import unicodedata
@@ -16,6 +15,7 @@ import tiktoken
 from explorer.backends.common import patterns
 from explorer.backends.common.added_tokens import Matcher, declaration, numbered
 from explorer.backends.common.merging import traced_merge
+from explorer.backends.common.rank_file import rank_file
 from explorer.backends.common.search import place_by_search
 from explorer.core.byte_symbols import from_symbols, to_symbols
 from explorer.core.model import Model, StageSettings
@@ -182,14 +182,13 @@ class TiktokenTokenizer(Tokenizer):
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
         by_rank = sorted(self.ranks.items(), key=lambda item: item[1])
-        lines = (b"%s %d\n" % (base64.b64encode(token), rank) for token, rank in by_rank)
         stated: dict[str, Any] = {
             "pattern": self.pattern,
             "nfc": self._nfc,
             "special_tokens": self.special_tokens,
         }
         ordinary = [token for token in self.added_tokens if not token.special]
-        files = {"tokenizer.tiktoken": b"".join(lines)}
+        files = {"tokenizer.tiktoken": rank_file(dict(by_rank))}
         if self.origin.config.get("training"):  # No repo has this one, so it brings both forms.
             from explorer.backends.huggingface.from_ranks import converted
 

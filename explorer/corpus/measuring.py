@@ -12,17 +12,13 @@ from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Numbered, numbered
 from explorer.corpus.tallying.replay import Replay
-from explorer.corpus.tallying.sampled import tally_sample
+from explorer.corpus.tallying.sampled import SampledTally, tally_groups
 from explorer.corpus.tallying.scanning import Plan, Tallies, scan
 from explorer.corpus.tallying.sharding import scan_shards
-from explorer.corpus.tallying.text import SAMPLE_BYTES
 from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
 from explorer.support import memory
 from explorer.support.progress import Progress, reporting
-
-_SPREAD_BYTES = 100_000
-_LEAST_SAMPLE_BYTES = 5000
 
 
 def measure(
@@ -74,6 +70,7 @@ def measure(
     expected = sum(source.expected for source in sources)
     plan = Plan(seed, exact, slow, expected, by_column=bool(opened.reading.group_column))
     distrusted: dict[str, str] = {}
+    sampled: dict[str, dict[str, SampledTally]] = {}
     with ExitStack() as stack:
         show = stack.enter_context(reporting(progress, "Measuring"))
         runs = Replay(stack).runs if fast else Numbered.runs
@@ -83,11 +80,19 @@ def measure(
             nonlocal done
             show(done := done + amount, size)
 
+        def sample(tallies: Tallies) -> None:
+            def tally(tokenizer: Tokenizer) -> None:
+                sampled[tokenizer.name] = tally_groups(tokenizer, tallies.text)
+
+            if not exact:
+                for_each(loaded, tally, tallies.failures)
+
         while True:
             if executor is None:
-                tallies = scan((run for s in sources for run in runs(s)), loaded, plan, advance)
+                all_runs = (run for source in sources for run in runs(source))
+                tallies = scan(all_runs, loaded, plan, advance, once_read=sample)
             else:
-                tallies = scan_shards(executor, sources, runs, loaded, plan, advance)
+                sample(tallies := scan_shards(executor, sources, runs, loaded, plan, advance))
             if not tallies.distrusted:
                 break
             distrusted |= tallies.distrusted
@@ -97,24 +102,9 @@ def measure(
 
     if not tallies.text:
         raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
-    if not exact:
-        _tally_samples(tallies, loaded)
     if len(tallies.failures) == len(loaded):
         raise ExplorerError(tallies.failures[loaded[0].name])
+    for name, groups in sampled.items():
+        own = tallies.tokens[name]
+        own |= {group: replace(own[group], sampled=groups[group]) for group in own}
     return Report.of(tallies, loaded, opened, settings)
-
-
-def _tally_samples(tallies: Tallies, tokenizers: Sequence[Tokenizer]) -> None:
-    sizes = [int(text.bytes.sum()) for text in tallies.text.values()]
-    share = SAMPLE_BYTES if sum(sizes) <= SAMPLE_BYTES else _SPREAD_BYTES // len(sizes)
-    samples = {
-        g: text.passages(max(share, _LEAST_SAMPLE_BYTES)) for g, text in tallies.text.items()
-    }
-
-    def tally(tokenizer: Tokenizer) -> None:
-        own = tallies.tokens[tokenizer.name]
-        for group, texts in samples.items():
-            sampled = tally_sample(tokenizer, texts, at_words=tallies.text[group].has_words)
-            own[group] = replace(own[group], sampled=sampled)
-
-    for_each(tokenizers, tally, tallies.failures)

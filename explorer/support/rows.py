@@ -23,6 +23,13 @@ def lengths_of(rows: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, rows), np.int64, len(rows))
 
 
+def distinct(numbers: NDArray) -> Ints:
+    """`np.unique` for ids or code points, several times as fast."""
+    present = np.zeros(int(numbers.max(initial=0)) + 1, bool)
+    present[numbers] = True
+    return np.flatnonzero(present)
+
+
 @dataclass(frozen=True)
 class Rows:
     """Row `i` is `values[bounds[i]:bounds[i + 1]]`."""
@@ -45,8 +52,8 @@ class Rows:
 
     @classmethod
     def ended_by(cls, values: NDArray, separator: int) -> Rows:
-        ends = np.flatnonzero(values == separator)
-        return cls(np.delete(values, ends), np.append(0, ends - np.arange(len(ends))))
+        ends = np.flatnonzero(is_end := values == separator)
+        return cls(values[~is_end], np.append(0, ends - np.arange(len(ends))))
 
     @classmethod
     def of_arrays(cls, rows: Sequence[NDArray]) -> Rows:
@@ -55,6 +62,8 @@ class Rows:
 
     @classmethod
     def stacked(cls, parts: Sequence[Rows]) -> Rows:
+        if len(parts) == 1:
+            return parts[0]
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
 
@@ -81,6 +90,8 @@ class Rows:
 
     def replaced(self, rows: Ints, others: Rows) -> Rows:
         """`rows` are in order."""
+        if not len(rows):
+            return self
         lengths = self.lengths.copy()
         lengths[rows] = others.lengths
         replacing = np.zeros(len(self), bool)

@@ -12,6 +12,7 @@ from tests import llama_cpp, makers
 from tests.families import SHAPES, byte_level, family
 
 WORDS = "tokenizers, each distinct word once"
+SEARCHED = "NumPy, each distinct word once"
 GGUF_FILES = {"gguf-gpt-2": "gpt-2", "gguf-qwen2": "qwen2"}
 FAST_SHAPES = {
     "openai-community/gpt2": "gigatoken",
@@ -25,8 +26,11 @@ FAST_SHAPES = {
     **dict.fromkeys(GGUF_FILES, "gigatoken"),
     "gguf-llama3": "gigatoken",
     "gguf-missing-bytes": "gigatoken",
-    "google-bert/bert-base-uncased": WORDS,
-    "FacebookAI/xlm-roberta-base": WORDS,
+    "google-bert/bert-base-uncased": SEARCHED,
+    "google-bert/bert-base-multilingual-cased": SEARCHED,
+    "FacebookAI/xlm-roberta-base": SEARCHED,
+    "google-t5/t5-small": SEARCHED,
+    "demo-wordpiece": SEARCHED,
     "nvidia/canary-1b-v2": WORDS,
     "demo-sentencepiece-bpe": WORDS,
     "llama2": WORDS,

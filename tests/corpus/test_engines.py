@@ -8,12 +8,12 @@ import explorer
 from explorer.backends import bulk
 from explorer.backends.bulk import BulkEncoder
 from explorer.backends.bulk import words as word_engine
-from explorer.backends.bulk.arrays import Encoded, Texts
+from explorer.backends.bulk.arrays import SEPARATOR, Encoded, Texts
 from explorer.loading.files import File
 from explorer.support.rows import Rows
 from explorer.support.text import byte_offsets
 from tests import makers
-from tests.corpus.shapes import FAST_SHAPES, WORDS, tokenizer_of
+from tests.corpus.shapes import FAST_SHAPES, SEARCHED, tokenizer_of
 from tests.families import LINES, SHAPES, family, texts
 
 batches = st.lists(texts, min_size=1, max_size=5)
@@ -40,7 +40,8 @@ def test_a_fast_engine_gives_the_ids_and_losses_of_the_library(name):
     encoder = BulkEncoder(tokenizer)
     assert encoder.name == FAST_SHAPES[name]
     # U+088F became a letter in Unicode 17, which gigatoken knows and the libraries do not.
-    assert_as_tokenize(encoder, tokenizer, [*bulk.HARD_TEXTS, "!\u088f's", *LINES[::8]])
+    rare = ["!\u088f's", f"a{SEPARATOR}b", SEPARATOR]
+    assert_as_tokenize(encoder, tokenizer, [*bulk.HARD_TEXTS, *rare, *LINES[::8]])
     given(batches)(lambda strings: assert_as_tokenize(encoder, tokenizer, strings))()
 
 
@@ -83,7 +84,7 @@ def test_an_engine_takes_over_once_enough_text_has_come(monkeypatch):
     monkeypatch.setitem(bulk.FAST_FROM_BYTES, "tokenizers", 2 * size)
     tokenizer = explorer.load("demo-wordpiece")
     encoder = BulkEncoder(tokenizer, expected=0)
-    for name in "tokenizers", WORDS:
+    for name in "tokenizers", SEARCHED:
         assert_as_tokenize(encoder, tokenizer, LINES)
         assert encoder.name == name
 
@@ -94,7 +95,8 @@ def test_gigatoken_gives_the_same_ids_on_all_cores(name, monkeypatch):
     tokenizer = tokenizer_of(name)
     encoder = BulkEncoder(tokenizer)
     assert encoder.name == "gigatoken"
-    assert_as_tokenize(encoder, tokenizer, [*bulk.HARD_TEXTS, *LINES])
+    for strings in [*bulk.HARD_TEXTS, *LINES], ["a"], [""], ["", "a", ""], ["ab " * 99, "c"]:
+        assert_as_tokenize(encoder, tokenizer, strings)
 
 
 def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():
@@ -108,7 +110,7 @@ def test_forgetting_words_changes_no_id(monkeypatch):
     monkeypatch.setattr(word_engine, "_KEPT_WORDS", 50)
     tokenizer = explorer.load("demo-wordpiece")
     encoder = BulkEncoder(tokenizer)
-    assert encoder.name == WORDS
+    assert encoder.name == SEARCHED
     for start in range(0, 60, 10):
         assert_as_tokenize(encoder, tokenizer, LINES[start : start + 20])
 

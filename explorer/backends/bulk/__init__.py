@@ -30,9 +30,10 @@ FAST_FROM_BYTES = {
     "tokenizers": 250_000,
     "llama.cpp": 250_000,
     "sentencepiece": 10_000_000,
-    "tiktoken": 15_000_000,
+    "tiktoken": 4_000_000,
 }
 """By library. Below this, a fast engine takes longer to start than it saves."""
+_USUAL_ENTRIES = 50_000  # A larger vocabulary takes longer in proportion.
 
 
 class Engine(Protocol):
@@ -58,7 +59,7 @@ class BulkEncoder:
     ) -> None:
         self._tokenizer, self._library = tokenizer, LibraryEngine(tokenizer)
         self._engine: Engine = self._library
-        self._due = FAST_FROM_BYTES.get(self._library.name) if fast else None
+        self._due = fast_from(tokenizer) if fast else None
         self._expected, self._met = expected, 0
         self._speed_up()
 
@@ -98,6 +99,12 @@ class BulkEncoder:
             self.check([*HARD_TEXTS, "a" + " b ".join(names[:50]), "".join(names[-50:])])
         except (EngineFailed, ExplorerError):
             self._engine = self._library
+
+
+def fast_from(tokenizer: Tokenizer) -> float | None:
+    """The bytes of text that repay a fast engine's start, if its library has one."""
+    usual = FAST_FROM_BYTES.get(tokenizer.describe()["library"])
+    return usual and usual * max(1, tokenizer.vocabulary.base_size / _USUAL_ENTRIES)
 
 
 def _fast_engine(tokenizer: Tokenizer, library: LibraryEngine) -> Engine | None:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.support.rows import Rows, bounds_of, lengths_of
+from explorer.support.rows import Rows, bounds_of, lengths_of, no_values
 from explorer.support.text import Ints
+
+SEPARATOR = "\ufdd0"
+"""A noncharacter. As an added token, it lets many texts share one call."""
 
 _BETWEEN_WORDS = re.compile("[a-zа-яα-ω가-힣क-हا-ي](?= [a-zа-яα-ω가-힣क-हا-ي])")
 
@@ -61,6 +65,14 @@ class Encoded(NamedTuple):
     ids: Rows
     lost: Rows
     """The byte offsets, within the text, of the characters that are unknown or dropped."""
+
+    @classmethod
+    def stacked(cls, parts: Iterable[Encoded]) -> Encoded:
+        ids, lost = zip(cls(no_values(0), no_values(0)), *parts, strict=True)
+        return cls(Rows.stacked(ids), Rows.stacked(lost))
+
+    def replaced(self, rows: Ints, others: Encoded) -> Encoded:
+        return Encoded(self.ids.replaced(rows, others.ids), self.lost.replaced(rows, others.lost))
 
     def of_whole_texts(self, parts: Texts, counts: list[int]) -> Encoded:
         """From a row for each part, given how many parts each text was cut into."""

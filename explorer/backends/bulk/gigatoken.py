@@ -1,16 +1,18 @@
 """Bulk encoding of BPE by gigatoken. Texts that it is not shown to get right go to the library."""
 
+import os
 import time
 import unicodedata
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from explorer.backends.bulk.arrays import Encoded, Texts, passages
+from explorer.backends.bulk.arrays import SEPARATOR, Encoded, Texts, passages
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.backends.bulk.recipes import Recipe
 from explorer.backends.common.added_tokens import any_of
-from explorer.support.rows import Rows, bounds_of, lengths_of, no_values
+from explorer.support.rows import Rows, distinct, no_values
 from explorer.support.text import Ints
 
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
@@ -24,7 +26,7 @@ class GigatokenEngine:
 
     def __init__(self, library: LibraryEngine, recipe: Recipe) -> None:
         self._library, self._recipe = library, recipe
-        self._seconds_on_one_core = 0.0
+        self._seconds = 0.0
         self._restart()
 
     def prepare(self, texts: Texts) -> None:
@@ -45,34 +47,48 @@ class GigatokenEngine:
         return self._encode(parts).of_whole_texts(parts, list(map(len, split)))
 
     def _encode(self, texts: Texts) -> Encoded:
-        ids = self._ids(texts)
         rows = np.union1d(self._unsettled_rows(texts), self._rows_with_names(texts))
+        # One that is left out here may hold the separator.
+        sent = list(texts.encoded)
+        for row in rows.tolist():
+            sent[row] = b""
+        ids = self._ids(sent, texts.utf8.bounds)
         if (first := self._recipe.first_stand_in) is not None:
             rows = np.union1d(rows, ids.rows_at(np.flatnonzero(ids.values >= first)))
         if self._recipe.real_ids is not None:
             ids = Rows(self._recipe.real_ids.take(ids.values), ids.bounds)
-        lost = no_values(len(texts))
+        found = Encoded(ids, no_values(len(texts)))
         if not len(rows):
-            return Encoded(ids, lost)
-        redone = self._library.encode(Texts([texts.strings[row] for row in rows]))
-        return Encoded(ids.replaced(rows, redone.ids), lost.replaced(rows, redone.lost))
+            return found
+        return found.replaced(rows, self._library.encode(Texts([texts.strings[i] for i in rows])))
 
-    def _ids(self, texts: Texts) -> Rows:
-        """The batch call uses every core, but first imports a library and copies its tables."""
-        if self._seconds_on_one_core < _SECONDS_TO_SPREAD:
-            start = time.thread_time()
-            # Each of its arrays has far more room than ids, so only a copy is kept.
-            rows = list(map(np.ndarray.tobytes, map(self._engine.encode, texts.encoded)))
-            ids = Rows(np.frombuffer(b"".join(rows), np.uint32), bounds_of(lengths_of(rows) // 4))
-            self._seconds_on_one_core += time.thread_time() - start
-            return ids
-        layout = self._engine.encode_batch(texts.encoded).layout
-        return Rows(np.asarray(layout.content.data), np.asarray(layout.offsets.data))
+    def _ids(self, texts: list[bytes], bounds: Ints) -> Rows:
+        """Each core gets one joined text. Using several first copies the engine's tables."""
+        from gigatoken import BytesSource
+
+        start = time.perf_counter()
+        cores = (os.cpu_count() or 1) if self._seconds > _SECONDS_TO_SPREAD else 1
+        edges = [*bounds.searchsorted(np.arange(cores) * bounds[-1] // cores), len(texts)]
+        parts = [SEPARATOR.encode().join([*texts[a:b], b""]) for a, b in pairwise(edges)]
+        # Of its calls that let go of Python's lock, only this one needs no further import.
+        padded, lengths = self._engine.encode_batch_padded(
+            BytesSource(parts), pad_id=0, parallel=None if cores > 1 else False
+        )
+        separator = self._recipe.separator_id
+        ids = Rows.stacked(
+            [
+                Rows.ended_by(row[:size], separator)
+                for row, size in zip(padded, lengths, strict=True)
+            ]
+        )
+        if len(ids) != len(texts):
+            raise ValueError("A token runs from one text into the next")
+        self._seconds += time.perf_counter() - start
+        return ids
 
     def _unsettled_rows(self, texts: Texts) -> Ints:
         starts, points, _ = texts.wide
-        present = np.flatnonzero(np.bincount(points))
-        unsettled = [point for point in present if self._is_unsettled(chr(point))]
+        unsettled = [point for point in distinct(points).tolist() if self._is_unsettled(chr(point))]
         rows = texts.utf8.rows_at(starts[np.isin(points, unsettled)])
         if not self._recipe.nfc:
             return rows

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from explorer.backends.bulk.arrays import Encoded, Texts, passages
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.support.rows import Rows, bounds_of, lengths_of, no_values
+from explorer.support.rows import Rows, bounds_of, distinct, lengths_of, no_values
 from explorer.support.text import WHITESPACE, Ints, byte_offsets, code_points
 
 _JOINED_BYTES = 100_000
@@ -126,7 +126,7 @@ class _Weights:
     def missing(self, keys: NDArray) -> list[int]:
         if (short := int(keys.max(initial=0)) + 1 - len(self._known)) > 0:
             self._values, self._known = (np.pad(a, (0, short)) for a in (self._values, self._known))
-        return np.unique(keys[~self._known.take(keys)]).tolist()
+        return distinct(keys[~self._known.take(keys)]).tolist()
 
     def learn(self, keys: list[int], weights: NDArray) -> None:
         self._values[keys], self._known[keys] = weights, True

@@ -1,24 +1,24 @@
 """How each kind of tokenizer is handed to gigatoken, and which texts must not be."""
 
-import binascii
-import json
 import string
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from explorer.backends.bulk import shapes
+from explorer.backends.bulk.arrays import SEPARATOR
 from explorer.backends.common import patterns
 from explorer.backends.common.merging import splits
+from explorer.backends.common.rank_file import rank_file
 from explorer.core import fallback
 from explorer.core.byte_symbols import BYTE_OF_SYMBOL
 from explorer.core.tokenizer import Tokenizer
@@ -32,7 +32,6 @@ _SPLIT_NAMES = {
     patterns.O200K: "o200k",
     patterns.TEKKEN: "nemotron",
 }
-_base64 = partial(binascii.b2a_base64, newline=False)
 _NO_FLAGS = dict.fromkeys(("special", "lstrip", "rstrip", "single_word"), False)
 
 
@@ -40,6 +39,7 @@ _NO_FLAGS = dict.fromkeys(("special", "lstrip", "rstrip", "single_word"), False)
 class Recipe:
     start: Callable[[Any], Any]
     """Given gigatoken's class, which is not installed everywhere."""
+    separator_id: int
     names: frozenset[str] = frozenset()
     """A text that holds one goes to the library."""
     odd_characters: Any = None
@@ -67,10 +67,12 @@ def _byte_level(content: shapes.Content) -> Recipe | None:
     ordinary = [token for token in added if not token["special"]]
     is_simple = shapes.names_never_compete(added)
     matched = ordinary if is_simple else []
+    separator_id = max(*vocabulary.values(), *(token["id"] for token in added)) + 1
     first_stand_in = odd = None
     # It insists on a token for every byte.
     if missing := [symbol for symbol in BYTE_OF_SYMBOL if symbol not in vocabulary]:
-        first_stand_in = max([*vocabulary.values(), *(token["id"] for token in added)]) + 1
+        first_stand_in = separator_id
+        separator_id += len(missing)
         vocabulary = vocabulary | {symbol: i for i, symbol in enumerate(missing, first_stand_in)}
     match content["pre_tokenizer"]:
         case {"pretokenizers": [{"type": "Digits"}, pre_tokenizer]}:
@@ -83,17 +85,17 @@ def _byte_level(content: shapes.Content) -> Recipe | None:
         case _:
             pre_tokenizer = content["pre_tokenizer"]
     whole = {
-        "added_tokens": matched,
+        "added_tokens": [*matched, _separator(separator_id)],
         "normalizer": None,
         "pre_tokenizer": pre_tokenizer,
         "model": content["model"] | {"vocab": vocabulary},
     }
-    source = json.dumps(whole).removesuffix("}}") + ',"merges":' + content["merges"] + "}}"
     names = [token["content"] for token in ordinary]
     if content["normalizer"] and not all(map(str.isascii, names)):
         return None
     return Recipe(
-        methodcaller("from_json", source),
+        methodcaller("from_json", msgspec.json.encode(whole)),
+        separator_id,
         frozenset(() if matched is ordinary else names),
         odd,
         bool(content["normalizer"]),
@@ -107,22 +109,23 @@ def from_ranks(tokenizer: Any) -> Recipe | None:
         return None
     ranks: dict[bytes, int] = tokenizer.ranks
     real_ids = np.fromiter(ranks.values(), np.uint32, len(ranks))
-    order = np.argsort(real_ids)
-    in_order = map(list(ranks).__getitem__, order.tolist())
-    lines = b"".join(map(b"%s %d\n".__mod__, zip(map(_base64, in_order), count())))
+    is_dense = np.array_equal(real_ids, np.arange(len(ranks)))
+    lines = rank_file(
+        ranks if is_dense else dict(zip(sorted(ranks, key=ranks.__getitem__), count()))
+    )
 
     def start(engine: Any) -> Any:
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "ranks")).write_bytes(lines)
-            return engine.from_tiktoken(path, split)
+            return engine.from_tiktoken(path, split, {SEPARATOR: len(ranks)})
 
     names = _ordinary_names(tokenizer)
-    is_dense = real_ids.max() == len(ranks) - 1
     return Recipe(
         start,
+        len(ranks),
         names,
         nfc=bool(tokenizer.describe()["normalizer"]),
-        real_ids=None if is_dense else real_ids[order],
+        real_ids=None if is_dense else np.sort(real_ids),
         cuts_between_words=_none_spans_words(names),
     )
 
@@ -146,13 +149,14 @@ def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
     steps: list[Any] = [{"type": "Prepend", "prepend": "▁"}] if settings["add_dummy_prefix"] else []
     steps.append({"type": "Replace", "pattern": {"String": " "}, "content": "▁"})
     content: shapes.Content = {
-        "added_tokens": [],
+        "added_tokens": [_separator(len(model.entries))],
         "normalizer": {"type": "Sequence", "normalizers": steps},
         "pre_tokenizer": None,
         "model": {"type": "BPE", "byte_fallback": True, "vocab": model.entries, "merges": merges},
     }
     return Recipe(
-        methodcaller("from_json", json.dumps(content)),
+        methodcaller("from_json", msgspec.json.encode(content)),
+        len(model.entries),
         frozenset(names | {name.replace("▁", " ") for name in names}),
         regex.compile("▁"),
         cuts_between_words=False,
@@ -169,8 +173,7 @@ def from_gguf(tokenizer: Any) -> Recipe | None:
         "added_tokens": [],
         "normalizer": None,
         "pre_tokenizer": steps,
-        "model": {"type": "BPE", **model.settings, "vocab": model.entries},
-        "merges": json.dumps(model.merges),
+        "model": {"type": "BPE", **model.settings, "vocab": model.entries, "merges": model.merges},
     }
     if not (recipe := _byte_level(content)):
         return None
@@ -182,6 +185,10 @@ def from_gguf(tokenizer: Any) -> Recipe | None:
         odd_characters=regex.compile(odd),
         cuts_between_words=_none_spans_words(names),
     )
+
+
+def _separator(token_id: int) -> shapes.Content:
+    return {"id": token_id, "content": SEPARATOR, "normalized": False} | _NO_FLAGS
 
 
 def _ordinary_names(tokenizer: Tokenizer) -> frozenset[str]:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from itertools import permutations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+import msgspec
 
 from explorer.backends.common import patterns
 from explorer.backends.common.added_tokens import any_of
+from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
 from explorer.core.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from explorer.backends.bulk.word_cuts import Cut
+    from explorer.backends.bulk.words.cuts import Cut
 
 Content = dict[str, Any]
 """What a `tokenizer.json` holds."""
@@ -26,9 +28,12 @@ _BYTE_LEVEL = {
     ("NFC", f"Split({patterns.QWEN}, Isolated, False) ByteLevel(False, False)"),
 }
 _METASPACE = "Metaspace(▁, always, True)"
+_BERT = "BertNormalizer", "BertPreTokenizer"
+_XLM_R = "Precompiled", f"WhitespaceSplit {_METASPACE}"
+_SEARCHED = {_BERT: ("WordPiece", "##"), _XLM_R: ("Unigram", "")}
 _SPLIT_INTO_WORDS: dict[tuple[str, str], Cut] = {
-    ("BertNormalizer", "BertPreTokenizer"): "before punctuation",
-    ("Precompiled", f"WhitespaceSplit {_METASPACE}"): "before whitespace",
+    _BERT: "before punctuation",
+    _XLM_R: "before whitespace",
     ("Precompiled Strip(False, True) Replace( {2,}, ▁)", _METASPACE): "before a space",
     ("NFKC", _METASPACE): "before a space",
 }
@@ -50,7 +55,9 @@ _SETTINGS = {
 def parsed(file: bytes) -> Content:
     """A BPE model as the library wrote it. Its `merges`, which come last, stay as JSON."""
     head, _, merges = file.partition(b',"merges":[')
-    return json.loads(head + b"}}") | {"merges": "[" + merges.decode().removesuffix("}}")}
+    content = msgspec.json.decode(head + b"}}")
+    content["model"]["merges"] = msgspec.Raw(b"[" + merges.removesuffix(b"}}"))
+    return content
 
 
 def suits_gigatoken(content: Content) -> bool:
@@ -83,8 +90,7 @@ def _can_overlap(names: list[str], others: list[str]) -> bool:
 
 def word_cut(tokenizer: Tokenizer) -> Cut | None:
     """Where texts can be cut without changing their ids, if anywhere."""
-    stages, is_bpe = tokenizer.stage_settings(), tokenizer.describe()["algorithm"] == "BPE"
-    shape = _all_in_words(stages["normalizer"]), _all_in_words(stages["pre_tokenizer"])
+    shape, is_bpe = _shape(tokenizer), tokenizer.describe()["algorithm"] == "BPE"
     if shape not in _SPLIT_INTO_WORDS and shape not in _UNSPLIT_BPE:
         return None
     ordinary = [token for token in tokenizer.added_tokens if not token.special]
@@ -93,7 +99,7 @@ def word_cut(tokenizer: Tokenizer) -> Cut | None:
         return None
     # A normaliser can put spaces in a name, or make of other text the spaces that a name has.
     normalized = [token.piece for token in ordinary if token.normalized]
-    if stages["normalizer"] and not all(re.fullmatch("[!-~]+", name) for name in normalized):
+    if shape[0] and not all(re.fullmatch("[!-~]+", name) for name in normalized):
         return None
     model = tokenizer.model if is_bpe else None
     if model and model.settings["dropout"]:
@@ -108,6 +114,17 @@ def word_cut(tokenizer: Tokenizer) -> Cut | None:
     if "▁" not in model.entries or joins_words(model.entries):
         return None
     return None if names and cut == "around a space" else cut
+
+
+def can_search(tokenizer: Tokenizer) -> TypeGuard[HuggingFaceTokenizer]:
+    """Whether it is WordPiece in BERT's pipeline or Unigram in XLM-R's, with no ordinary names."""
+    return (
+        type(tokenizer) is HuggingFaceTokenizer
+        and _SEARCHED.get(_shape(tokenizer))
+        == (tokenizer.describe()["algorithm"], tokenizer.continuation)
+        and tokenizer.unk_id is not None
+        and all(token.special for token in tokenizer.added_tokens)
+    )
 
 
 def joins_words(pieces: Iterable[str]) -> bool:
@@ -125,6 +142,11 @@ def _has_plain_names(added: Iterable[dict[str, Any]]) -> bool:
         for token in added
         if not token["special"]
     )
+
+
+def _shape(tokenizer: Tokenizer) -> tuple[str, str]:
+    stages = tokenizer.stage_settings()
+    return _all_in_words(stages["normalizer"]), _all_in_words(stages["pre_tokenizer"])
 
 
 def _all_in_words(steps: list[Content]) -> str:

@@ -77,6 +77,18 @@ class HuggingFaceTokenizer(Tokenizer):
     def model(self) -> Model:
         return plain.to_model(self._library.model)
 
+    def columns(self) -> plain.Columns:
+        return plain.to_columns(self._library.model)
+
+    @property
+    def continuation(self) -> str:
+        return self._marks.continuation
+
+    def pre_tokens(self, text: str) -> list[str]:
+        """What the model gets of a text in which no added token is matched."""
+        found = self._library.pre_tokenizer.pre_tokenize_str(self._normalized(text))
+        return [word for word, _ in found]
+
     def stage_settings(self) -> StageSettings:
         return {
             "normalizer": self._normalizers,
@@ -195,7 +207,8 @@ class HuggingFaceTokenizer(Tokenizer):
 
     def _list_ids(self) -> Sequence[int]:
         dense = range(self._library.get_vocab_size())
-        if None not in map(self._library.id_to_token, dense):
+        is_listed = isinstance(self._library.model, tokenizers.models.Unigram)
+        if None not in map(self._library.id_to_token, dense[self._base_size if is_listed else 0 :]):
             return dense
         return sorted(set(self._library.get_vocab().values()))
 

@@ -1,5 +1,6 @@
 """What takes spans or decoding, and so is counted on a sample unless asked otherwise."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,9 +9,12 @@ from rapidfuzz.distance import Levenshtein
 from explorer.backends.bulk.placed import place_all
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.summaries import Adds, Top
+from explorer.corpus.tallying.text import SAMPLE_BYTES, TextTally
 from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import ints, whitespace_mask
 
+_SPREAD_BYTES = 100_000
+_LEAST_SAMPLE_BYTES = 5000
 _LONGEST_WORD = 40
 _PASSAGE_CHARACTERS = 10_000
 
@@ -26,6 +30,16 @@ class SampledTally(Adds):
     words: int = 0
     continued: int = 0
     fragmented: Top = field(default_factory=Top)
+
+
+def tally_groups(tokenizer: Tokenizer, groups: Mapping[str, TextTally]) -> dict[str, SampledTally]:
+    """On all of a small corpus, and on a sample of each group of a larger."""
+    is_small = sum(text.bytes.sum() for text in groups.values()) <= SAMPLE_BYTES
+    share = SAMPLE_BYTES if is_small else max(_SPREAD_BYTES // len(groups), _LEAST_SAMPLE_BYTES)
+    return {
+        group: tally_sample(tokenizer, text.passages(share), at_words=text.has_words)
+        for group, text in groups.items()
+    }
 
 
 def tally_sample(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> SampledTally:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
+from explorer.backends.bulk.arrays import Encoded
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.tallying.batches import Batch, Run, bundled, in_series
 from explorer.corpus.tallying.sampled import tally_sample
@@ -21,6 +23,8 @@ from explorer.support import memory
 
 _CHECKED_BYTES = 100_000
 _BATCHES_BETWEEN_TRIMS = 10
+
+Job = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,17 @@ def scan(
     tokenizers: Sequence[Tokenizer],
     plan: Plan,
     advance: Callable[[int], None] = lambda amount: None,
+    once_read: Callable[[Tallies], None] = lambda tallies: None,
 ) -> Tallies:
-    """Each tokenizer works in a thread, while the caller's reads and counts the next batch."""
+    """While the caller's thread reads a batch, others encode the last and count the one before.
+
+    `once_read` gets the tallies when those of the text are whole, and works while the rest end.
+    """
     tallies, runs = Tallies(), in_series(runs) if plan.by_column else runs
     counters = [_Counter(tokenizer, plan, tallies) for tokenizer in tokenizers]
     # A thread too many would hold a batch's worth of freed memory in a heap of its own.
-    with ThreadPoolExecutor(min(len(counters), os.cpu_count() or 1)) as pool:
-        busy: list[Future[None]] = []
+    with ThreadPoolExecutor(min(2 * len(counters), os.cpu_count() or 1)) as pool:
+        busy = [pool.submit(counter.guarded, counter.start) for counter in counters]
         pending = 0
 
         def wait() -> None:
@@ -103,12 +111,15 @@ def scan(
                 return tallies
             if number % _BATCHES_BETWEEN_TRIMS == 0:
                 memory.give_back()
-            busy = [pool.submit(counter.count, batch) for counter in counters if batch.groups]
+            busy = [pool.submit(c.guarded, job) for c in counters for job in c.jobs(batch)]
             pending = batch.progress
+        once_read(tallies)
         wait()
         share = _CHECKED_BYTES // max(1, len(tallies.text))
         sample = [text for tally in tallies.text.values() for text in tally.passages(share)]
-        list(pool.map(lambda counter: counter.check(sample), counters))
+        busy = [pool.submit(c.guarded, job) for c in counters for job in c.last_jobs(sample)]
+        pending = 0
+        wait()
     return tallies
 
 
@@ -118,33 +129,37 @@ class _Counter:
     def __init__(self, tokenizer: Tokenizer, plan: Plan, tallies: Tallies) -> None:
         self._tokenizer, self._plan, self._tallies = tokenizer, plan, tallies
         self._own = tallies.tokens[tokenizer.name]
-        self._encoder: BulkEncoder | None = None
+        self._encoder = BulkEncoder(tokenizer, fast=False)
+        self._uncounted: list[Job] = []
+
+    def start(self) -> None:
+        if self._tokenizer.name not in self._plan.slow:
+            self._encoder = BulkEncoder(self._tokenizer, expected=self._plan.expected)
 
     def prepare(self, batch: Batch) -> None:
-        if encoder := self._encoder:
-            encoder.prepare(batch.texts)
+        self._encoder.prepare(batch.texts)
 
-    def count(self, batch: Batch) -> None:
-        self._guarded(lambda: self._count(batch))
+    def jobs(self, batch: Batch) -> list[Job]:
+        """They can run at once, but must all end before more are asked for."""
+        counting, self._uncounted = self._uncounted, []
+        return [partial(self._encode, batch), *counting] if batch.groups else counting
 
-    def check(self, texts: list[str]) -> None:
-        if encoder := self._encoder:
-            self._guarded(lambda: encoder.check(texts))
+    def last_jobs(self, sample: list[str]) -> list[Job]:
+        return [partial(self._encoder.check, sample), *self._uncounted]
 
-    def _count(self, batch: Batch) -> None:
-        tokenizer, plan = self._tokenizer, self._plan
-        if not self._encoder:
-            fast = tokenizer.name not in plan.slow
-            self._encoder = BulkEncoder(tokenizer, fast=fast, expected=plan.expected)
-        counted = tally_tokens(batch, self._encoder.encode(batch.texts), plan.seed, self._own)
-        self._tallies.engines.add((tokenizer.name, self._encoder.name))
-        if plan.exact:
+    def _encode(self, batch: Batch) -> None:
+        self._uncounted.append(partial(self._count, batch, self._encoder.encode(batch.texts)))
+        self._tallies.engines.add((self._tokenizer.name, self._encoder.name))
+
+    def _count(self, batch: Batch, encoded: Encoded) -> None:
+        counted = tally_tokens(batch, encoded, self._plan.seed, self._own)
+        if self._plan.exact:
             for group, own in batch.groups.items():
-                sampled = tally_sample(tokenizer, batch.texts.strings[own])
+                sampled = tally_sample(self._tokenizer, batch.texts.strings[own])
                 counted[group] = replace(counted[group], sampled=sampled)
         _add_each(self._own, counted)
 
-    def _guarded(self, work: Callable[[], None]) -> None:
+    def guarded(self, work: Job) -> None:
         name = self._tokenizer.name
         try:
             if name not in self._tallies.failures:

@@ -41,7 +41,8 @@ class Counts:
         if len(values) * 8 < values.max(initial=0):
             keys, counts = np.unique(values, return_counts=True)
             return cls(keys.astype(np.int64), counts)
-        dense = np.bincount(values)
+        dense = np.zeros(int(values.max(initial=0)) + 1, np.int64)
+        np.add.at(dense, values, 1)  # `bincount` would first copy them all to a wider type.
         keys = np.flatnonzero(dense)
         return cls(keys, dense[keys])
 

@@ -100,6 +100,13 @@ def as_arrow(utf8: Rows) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(utf8), *buffers)
 
 
+def as_utf8(strings: pa.Array) -> Rows:
+    """Of a whole array, not a slice of one."""
+    _, bounds, data = strings.buffers()
+    bounds = np.frombuffer(bounds, np.int64, len(strings) + 1)
+    return Rows(np.frombuffer(data, np.uint8, bounds[-1]), bounds)
+
+
 def as_numbers(values: Ints) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
 
