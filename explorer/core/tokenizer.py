@@ -45,6 +45,8 @@ class Tokenizer(Drawable, ABC):
     added_tokens: Sequence[AddedToken] = ()
     byte_level = False
     """The model works on bytes, so a token can hold part of a character."""
+    may_split_characters = True
+    """False where every entry is known to be whole characters."""
     can_change_model = False
     """It has `with_model` and `count_words`."""
     loses_nothing = False

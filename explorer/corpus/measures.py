@@ -47,7 +47,8 @@ class Entries:
 
     @classmethod
     def seen(cls, tokenizer: Tokenizer, ids: Ints) -> "Entries":
-        seen = zip(listed := ids.tolist(), tokenizer.vocabulary.bytes_of(listed), strict=True)
+        listed = ids.tolist() if tokenizer.may_split_characters else []
+        seen = zip(listed, tokenizer.vocabulary.bytes_of(listed), strict=True)
         partial = {token_id: data for token_id, data in seen if not is_utf8(data)}
         splitting = [i for i, data in partial.items() if _ENDS_INSIDE_A_CHARACTER.search(data)]
         size = len(tokenizer.vocabulary)

@@ -80,10 +80,9 @@ def bigram_entropy(windows: Rows) -> float:
     """Of the next token given this one."""
     inside = np.ones(len(windows.values), bool)
     inside[windows.bounds[1:] - 1] = False
-    firsts = np.flatnonzero(inside)
-    pairs = windows.values[firsts].astype(np.uint64) << np.uint64(32) | windows.values[firsts + 1]
-    joint = np.unique(pairs, return_counts=True)[1]
-    return entropy(joint) - entropy(Counts.of(windows.values[firsts]).counts)
+    firsts, seconds = windows.values[inside], windows.values[np.roll(inside, 1)]
+    pairs = firsts.astype(np.uint64) << np.uint64(32) | seconds
+    return entropy(np.unique(pairs, return_counts=True)[1]) - entropy(Counts.of(firsts).counts)
 
 
 def gini(costs: NDArray) -> NDArray:

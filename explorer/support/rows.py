@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,8 +64,9 @@ class Rows:
     def stacked(cls, parts: Sequence[Rows]) -> Rows:
         if len(parts) == 1:
             return parts[0]
-        lengths = np.concatenate([part.lengths for part in parts])
-        return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
+        starts = accumulate((len(part.values) for part in parts), initial=0)
+        ends = (part.bounds[1:] + start for part, start in zip(parts, starts, strict=False))
+        return cls(np.concatenate([part.values for part in parts]), np.concatenate([[0], *ends]))
 
     def __len__(self) -> int:
         return len(self.bounds) - 1

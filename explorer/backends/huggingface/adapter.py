@@ -53,6 +53,7 @@ class HuggingFaceTokenizer(Tokenizer):
         ]
         self._marks = Marks(library, self.added_tokens)
         self.byte_level = self._marks.byte_level
+        self.may_split_characters = self.byte_level or self._marks.byte_fallback
         self._normalizers = stages.steps(library.normalizer)
         self._keep_sampling()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -90,7 +90,7 @@ def scan(
     counters = [_Counter(tokenizer, plan, tallies) for tokenizer in tokenizers]
     # A thread too many would hold a batch's worth of freed memory in a heap of its own.
     with ThreadPoolExecutor(min(2 * len(counters), os.cpu_count() or 1)) as pool:
-        busy = [pool.submit(counter.guarded, counter.start) for counter in counters]
+        busy: list[Future[None]] = []
         pending = 0
 
         def wait() -> None:
@@ -102,10 +102,8 @@ def scan(
             check_group_count(len(tallies.text.keys() | batch.groups))
             tallies.blanks += batch.blanks
             tallies.lacking += batch.lacking
-            if batch.groups:
-                _add_each(tallies.text, tally_text(batch, plan.seed, tallies.text))
-                for counter in counters:
-                    counter.prepare(batch)
+            for counter in counters:
+                counter.prepare(batch)
             wait()
             if tallies.distrusted or len(tallies.failures) == len(counters):
                 return tallies
@@ -113,6 +111,8 @@ def scan(
                 memory.give_back()
             busy = [pool.submit(c.guarded, job) for c in counters for job in c.jobs(batch)]
             pending = batch.progress
+            if batch.groups:
+                _add_each(tallies.text, tally_text(batch, plan.seed, tallies.text))
         once_read(tallies)
         wait()
         share = _CHECKED_BYTES // max(1, len(tallies.text))
@@ -129,15 +129,12 @@ class _Counter:
     def __init__(self, tokenizer: Tokenizer, plan: Plan, tallies: Tallies) -> None:
         self._tokenizer, self._plan, self._tallies = tokenizer, plan, tallies
         self._own = tallies.tokens[tokenizer.name]
-        self._encoder = BulkEncoder(tokenizer, fast=False)
+        self._encoder: BulkEncoder | None = None
         self._uncounted: list[Job] = []
 
-    def start(self) -> None:
-        if self._tokenizer.name not in self._plan.slow:
-            self._encoder = BulkEncoder(self._tokenizer, expected=self._plan.expected)
-
     def prepare(self, batch: Batch) -> None:
-        self._encoder.prepare(batch.texts)
+        if batch.groups and (encoder := self._encoder):
+            encoder.prepare(batch.texts)
 
     def jobs(self, batch: Batch) -> list[Job]:
         """They can run at once, but must all end before more are asked for."""
@@ -145,9 +142,12 @@ class _Counter:
         return [partial(self._encode, batch), *counting] if batch.groups else counting
 
     def last_jobs(self, sample: list[str]) -> list[Job]:
-        return [partial(self._encoder.check, sample), *self._uncounted]
+        return [partial(self._encoder.check, sample), *self._uncounted] if self._encoder else []
 
     def _encode(self, batch: Batch) -> None:
+        if not self._encoder:
+            fast = self._tokenizer.name not in self._plan.slow
+            self._encoder = BulkEncoder(self._tokenizer, fast=fast, expected=self._plan.expected)
         self._uncounted.append(partial(self._count, batch, self._encoder.encode(batch.texts)))
         self._tallies.engines.add((self._tokenizer.name, self._encoder.name))
 

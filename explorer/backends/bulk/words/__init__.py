@@ -12,7 +12,7 @@ from explorer.backends.bulk.library import LibraryEngine
 from explorer.backends.bulk.shapes import can_search
 from explorer.backends.bulk.words.asking import Asker
 from explorer.backends.bulk.words.cuts import Cut, Words, as_arrow, as_numbers, as_numpy, split
-from explorer.backends.bulk.words.searching import Searcher
+from explorer.backends.bulk.words.searching import THREADS, Searcher
 from explorer.core.tokenizer import Tokenizer
 from explorer.support.rows import Rows
 from explorer.support.text import Ints
@@ -23,7 +23,7 @@ _KEPT_BYTES = 20_000_000
 
 class WordEngine:
     def __init__(self, tokenizer: Tokenizer, library: LibraryEngine, cut: Cut) -> None:
-        self._pool = ThreadPoolExecutor(2)  # Its threads end when the engine is dropped.
+        self._pool = ThreadPoolExecutor(THREADS)  # Its threads end when the engine is dropped.
         asker = Asker(tokenizer, library, self._pool)
         self._source = Searcher(tokenizer, asker, self._pool) if can_search(tokenizer) else asker
         self.name, self._cut = f"{self._source.name}, each distinct word once", cut

@@ -16,7 +16,8 @@ from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
 from explorer.support.rows import Rows, bounds_of, no_values
 from explorer.support.text import Ints, Mask, code_points
 
-_CHARACTERS_AT_ONCE = 200_000
+THREADS = 2
+_CHARACTERS_AT_ONCE = 250_000
 _LONGEST_WORD_BYTES = 10_000
 
 
@@ -36,7 +37,8 @@ class Searcher:
         is_long = as_numpy(pc.binary_length(words)) > _LONGEST_WORD_BYTES
         text = _after_spaces(words, is_long)
         self._characters.learn(text.values)
-        edges = text.bounds.searchsorted(np.arange(0, len(text.values), _CHARACTERS_AT_ONCE))
+        count = THREADS * -(-len(text.values) // (THREADS * _CHARACTERS_AT_ONCE))
+        edges = text.bounds.searchsorted(np.arange(count) * len(text.values) // count)
         parts = (text.part(*ends) for ends in pairwise(np.union1d(edges, len(text)).tolist()))
         found, unsure = zip(*self._pool.map(self._encode, parts), strict=True)
         rows = np.flatnonzero(np.concatenate(unsure) | is_long)

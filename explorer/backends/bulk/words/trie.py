@@ -32,7 +32,7 @@ class Trie:
             going = np.flatnonzero(~whole)
             rows, places, nodes = rows.take(going), places.take(going), nodes.take(going)
 
-    def matches(self, points: NDArray) -> Iterator[tuple[Ints, NDArray]]:
+    def matches(self, points: NDArray) -> Iterator[tuple[Ints, Ints]]:
         """For each length from 1 up, where a piece of that length begins, and which it is."""
         starts, nodes = np.arange(len(points)), np.full(len(points), -1)
         points = np.append(points, _END)
@@ -41,7 +41,7 @@ class Trie:
             starts, nodes, points = starts.take(found), nodes.take(found), points[1:]
             entries = self._entries.take(nodes)
             whole = np.flatnonzero(entries > 0)
-            yield starts.take(whole), entries.take(whole) - 1
+            yield starts.take(whole), np.subtract(entries.take(whole), 1, dtype=np.int64)
 
     def _insert(self, steps: Ints) -> Ints:
         def miss(slots: Ints, steps: Ints) -> NDArray:
