@@ -89,14 +89,15 @@ def test_an_engine_takes_over_once_enough_text_has_come(monkeypatch):
         assert encoder.name == name
 
 
-@pytest.mark.parametrize("name", [marked("r50k_base")])
-def test_gigatoken_gives_the_same_ids_on_all_cores(name, monkeypatch):
-    monkeypatch.setattr("explorer.backends.bulk.gigatoken._SECONDS_TO_SPREAD", 0)
+@pytest.mark.parametrize("name", [marked("r50k_base"), marked("Mistral 7B")])
+def test_gigatoken_keeps_joined_texts_apart(name):
     tokenizer = tokenizer_of(name)
     encoder = BulkEncoder(tokenizer)
     assert encoder.name == "gigatoken"
-    for strings in [*bulk.HARD_TEXTS, *LINES], ["a"], [""], ["", "a", ""], ["ab " * 99, "c"]:
+    for strings in [*bulk.HARD_TEXTS, *LINES], [], ["a"], [""], ["", "a", ""], ["ab " * 99, "c"]:
         assert_as_tokenize(encoder, tokenizer, strings)
+    many = LINES * (3_000_000 // len("".join(LINES)))
+    assert encoder.encode(Texts(many)).ids.equals(tokenizer.encode_rows(many))
 
 
 def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():

@@ -1,7 +1,5 @@
 """Bulk encoding of BPE by gigatoken. Texts that it is not shown to get right go to the library."""
 
-import os
-import time
 import unicodedata
 from itertools import pairwise
 from typing import Any
@@ -18,7 +16,7 @@ from explorer.support.text import Ints
 # gigatoken remembers every word that it meets, so it starts afresh now and then.
 _BYTES_BETWEEN_RESTARTS = 80_000_000
 _PASSAGE_CHARACTERS = 10_000
-_SECONDS_TO_SPREAD = 0.4
+_SHARED_PARTS = 16
 
 
 class GigatokenEngine:
@@ -26,19 +24,20 @@ class GigatokenEngine:
 
     def __init__(self, library: LibraryEngine, recipe: Recipe) -> None:
         self._library, self._recipe = library, recipe
-        self._seconds = 0.0
         self._restart()
 
     def prepare(self, texts: Texts) -> None:
         pass
 
     def encode(self, texts: Texts) -> Encoded:
+        if not len(texts):
+            return Encoded.stacked([])
         if self._bytes_seen > _BYTES_BETWEEN_RESTARTS:
             self._restart()
         self._bytes_seen += len(texts.utf8.values)
         if (
             not self._recipe.cuts_between_words
-            or max(map(len, texts.strings), default=0) <= 2 * _PASSAGE_CHARACTERS
+            or texts.utf8.lengths.max() <= 2 * _PASSAGE_CHARACTERS
         ):
             return self._encode(texts)
         # The library takes 100 times a text's size in memory, so it gets only the odd passage.
@@ -63,16 +62,15 @@ class GigatokenEngine:
         return found.replaced(rows, self._library.encode(Texts([texts.strings[i] for i in rows])))
 
     def _ids(self, texts: list[bytes], bounds: Ints) -> Rows:
-        """Each core gets one joined text. Using several first copies the engine's tables."""
+        """Texts are joined, since each has a cost, into parts that the cores can share."""
         from gigatoken import BytesSource
 
-        start = time.perf_counter()
-        cores = (os.cpu_count() or 1) if self._seconds > _SECONDS_TO_SPREAD else 1
-        edges = [*bounds.searchsorted(np.arange(cores) * bounds[-1] // cores), len(texts)]
+        count = _SHARED_PARTS if self._recipe.on_all_cores else 1
+        edges = np.union1d(bounds.searchsorted(np.arange(count) * bounds[-1] // count), len(texts))
         parts = [SEPARATOR.encode().join([*texts[a:b], b""]) for a, b in pairwise(edges)]
         # Of its calls that let go of Python's lock, only this one needs no further import.
         padded, lengths = self._engine.encode_batch_padded(
-            BytesSource(parts), pad_id=0, parallel=None if cores > 1 else False
+            BytesSource(parts), pad_id=0, parallel=None if count > 1 else False
         )
         separator = self._recipe.separator_id
         ids = Rows.stacked(
@@ -83,7 +81,6 @@ class GigatokenEngine:
         )
         if len(ids) != len(texts):
             raise ValueError("A token runs from one text into the next")
-        self._seconds += time.perf_counter() - start
         return ids
 
     def _unsettled_rows(self, texts: Texts) -> Ints:

@@ -51,6 +51,8 @@ class Recipe:
     real_ids: NDArray | None = None
     cuts_between_words: bool = True
     """A text can be encoded in parts that begin with a space."""
+    on_all_cores: bool = False
+    """Each core takes a copy of the tables, which only the slower kind of BPE repays."""
 
 
 def from_json(tokenizer: Tokenizer) -> Recipe | None:
@@ -160,6 +162,7 @@ def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
         frozenset(names | {name.replace("▁", " ") for name in names}),
         regex.compile("▁"),
         cuts_between_words=False,
+        on_all_cores=True,
     )
 
 

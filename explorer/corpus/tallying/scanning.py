@@ -14,7 +14,7 @@ from explorer import limits
 from explorer.backends.bulk import BulkEncoder, EngineFailed
 from explorer.backends.bulk.arrays import Encoded
 from explorer.core.tokenizer import Tokenizer
-from explorer.corpus.tallying.batches import Batch, Run, bundled, in_series
+from explorer.corpus.tallying.batches import BATCH_CHARACTERS, Batch, Run, bundled, in_series
 from explorer.corpus.tallying.sampled import tally_sample
 from explorer.corpus.tallying.text import TextTally, tally_text
 from explorer.corpus.tallying.tokens import TokenTally, tally_tokens
@@ -37,6 +37,12 @@ class Plan:
     """The bytes that are known to come."""
     by_column: bool = False
     """Groups come from a table's column."""
+
+    @property
+    def batch_characters(self) -> int:
+        """A few batches gain more from touching less memory than from their size."""
+        is_small = 0 < self.expected < 10 * BATCH_CHARACTERS
+        return BATCH_CHARACTERS // 2 if is_small else BATCH_CHARACTERS
 
 
 @dataclass
@@ -98,7 +104,7 @@ def scan(
                 work.result()
             advance(pending)
 
-        for number, batch in enumerate(map(Batch, bundled(runs)), 1):
+        for number, batch in enumerate(map(Batch, bundled(runs, plan.batch_characters)), 1):
             check_group_count(len(tallies.text.keys() | batch.groups))
             tallies.blanks += batch.blanks
             tallies.lacking += batch.lacking

@@ -17,7 +17,7 @@ from explorer.support.rows import Rows, bounds_of, no_values
 from explorer.support.text import Ints, Mask, code_points
 
 THREADS = 2
-_CHARACTERS_AT_ONCE = 250_000
+_CHARACTERS_AT_ONCE = 125_000
 _LONGEST_WORD_BYTES = 10_000
 
 
