@@ -108,7 +108,7 @@ def test_an_untried_shape_or_a_name_that_spans_words_gets_the_library():
 
 
 def test_forgetting_words_changes_no_id(monkeypatch):
-    monkeypatch.setattr(word_engine, "_KEPT_WORDS", 50)
+    monkeypatch.setattr(word_engine.Searcher, "kept_words", 50)
     tokenizer = explorer.load("demo-wordpiece")
     encoder = BulkEncoder(tokenizer)
     assert encoder.name == SEARCHED

@@ -17,7 +17,6 @@ from explorer.core.tokenizer import Tokenizer
 from explorer.support.rows import Rows
 from explorer.support.text import Ints
 
-_KEPT_WORDS = 1_000_000
 _KEPT_BYTES = 20_000_000
 
 
@@ -66,7 +65,7 @@ class WordEngine:
             self._uses = np.pad(self._uses, (0, len(new)))
 
     def _forget_rare_words(self) -> None:
-        while len(self._words) > _KEPT_WORDS or self._words.nbytes > _KEPT_BYTES:
+        while len(self._words) > self._source.kept_words or self._words.nbytes > _KEPT_BYTES:
             kept = np.argsort(-self._uses, kind="stable")[: len(self._words) // 2]
             self._words, self._uses = self._words.take(as_numbers(kept)), self._uses[kept] // 2
             self._known = Encoded(*(table.take(kept) for table in self._known))

@@ -15,6 +15,9 @@ _WORDS_AT_ONCE = 5_000
 
 
 class Asker:
+    kept_words = 1_000_000
+    """How many are worth remembering: each is looked at again in every batch."""
+
     def __init__(self, tokenizer: Tokenizer, library: LibraryEngine, pool: Executor) -> None:
         self._separated = tokenizer.with_added_tokens([SEPARATOR], special=True)
         specials = self._separated.special_tokens

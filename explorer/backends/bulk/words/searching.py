@@ -25,6 +25,7 @@ class Searcher:
     """What it is not sure of, it asks the library."""
 
     name = "NumPy"
+    kept_words = 100_000
 
     def __init__(self, tokenizer: HuggingFaceTokenizer, asker: Asker, pool: Executor) -> None:
         columns, is_unigram = tokenizer.columns(), tokenizer.describe()["algorithm"] == "Unigram"
