@@ -3,6 +3,7 @@
 Only our own values cross the pipe: nothing that a user supplies is ever unpickled.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -62,12 +63,13 @@ class Worker:
 
         `tick` gets the latest report several times a second. To stop the work, raise from it.
         """
+        request = _framed((function, arguments))  # While another thread's call may be running.
         with self._lock:
             try:
                 if self._preload and not self._process:
-                    self._send((_import, (self._preload,)))
+                    self._send(_framed((_import, (self._preload,))))
                     self._wait(None, iter(()), tick)
-                self._send((function, arguments))
+                self._send(request)
                 failure, result = self._wait(seconds, iter(feed), tick)
             except BaseException:
                 self.stop()
@@ -84,7 +86,7 @@ class Worker:
                 self._process.stdin.close()  # type: ignore[union-attr]
             self._process = None
 
-    def _send(self, message: Any) -> None:
+    def _send(self, frame: bytes) -> None:
         if not self._process:
             settings = [
                 str(Path(__file__).parents[2]),
@@ -105,7 +107,7 @@ class Worker:
                 target=_relay, args=(self._process.stdout, self._inbox), daemon=True
             ).start()
         with suppress(OSError):  # If it has died, the inbox says so.
-            _write(self._process.stdin, message)
+            _write(self._process.stdin, frame)
 
     def _wait(
         self, seconds: float | None, feed: Iterator[Any], tick: Callable[[Any], None] | None
@@ -120,7 +122,7 @@ class Worker:
                     case "report", latest:
                         pass
                     case "hungry", _:
-                        self._send(ready)
+                        self._send(_framed(ready))
                         ready = list(islice(feed, 1))  # While the worker is busy with the last.
                     case _:
                         raise StoppedError(
@@ -137,13 +139,13 @@ class Worker:
 
 def report(progress: Any) -> None:
     """In the worker: tell the caller how far the work is."""
-    _write(_to_caller, ("report", progress))
+    _write(_to_caller, _framed(("report", progress)))
 
 
 def fed() -> Iterator[Any]:
     """In the worker: the items of the caller's `feed`."""
     while True:
-        _write(_to_caller, ("hungry", None))
+        _write(_to_caller, _framed(("hungry", None)))
         if not (items := pickle.loads(_from_caller.get())):
             return
         yield from items
@@ -155,11 +157,16 @@ _from_caller: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
 def _import(module: str) -> None:
     import_module(module)
+    gc.freeze()  # Or every full collection would walk all that was imported.
 
 
-def _write(pipe: Any, message: Any) -> None:
+def _framed(message: Any) -> bytes:
     data = pickle.dumps(message)
-    pipe.write(len(data).to_bytes(8) + data)
+    return len(data).to_bytes(8) + data
+
+
+def _write(pipe: Any, frame: bytes) -> None:
+    pipe.write(frame)
     pipe.flush()
 
 
@@ -194,7 +201,7 @@ def _serve() -> None:
                 outcome = None, function(*arguments)
         except ExplorerError as error:
             outcome = str(error), None  # type: ignore[assignment]
-        _write(_to_caller, ("done", outcome))
+        _write(_to_caller, _framed(("done", outcome)))
 
 
 def _read_until_caller_ends() -> None:

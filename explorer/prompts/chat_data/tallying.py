@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -80,8 +81,9 @@ def tally(
     counters = [_Counter(tokenizer, plan) for tokenizer in tokenizers]
     tasks = ((counter, batch) for batch in batches for counter in counters)
     with (
-        ThreadPoolExecutor(1) as thread,
-        closing(in_order(thread, _laid_out, tasks, _BATCHES_AHEAD)) as results,
+        # The second thread has its batch ready when the worker has done the first's.
+        ThreadPoolExecutor(2) as threads,
+        closing(in_order(threads, _laid_out, tasks, _BATCHES_AHEAD)) as results,
     ):
         for counter, batch, layouts in results:
             counter.count(batch, layouts)
@@ -114,7 +116,7 @@ class _Counter:
         layouts: list[Layout | str] = []
         stops = 0
         try:
-            for result in lay_out_all(tasks):
+            for result in takewhile(lambda _: not self.has_ended, lay_out_all(tasks)):
                 stops = stops + 1 if isinstance(result, StoppedError) else 0
                 if isinstance(result, StoppedError) and stops == _STOPS_IN_A_ROW:
                     raise result
