@@ -8,8 +8,8 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import EVIDENCE, Counts
+from explorer.corpus.tallying.tallies import Tallies
 
 DOCUMENT_COLUMNS = ["group", "source", "line", "tokens", "bytes", "bytes_per_token", "text"]
 WORD_COLUMNS = ["group", "word", "tokens"]

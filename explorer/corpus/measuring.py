@@ -5,15 +5,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.sources import open_corpus
 from explorer.corpus.report import Report
-from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Numbered, numbered
 from explorer.corpus.tallying.replay import Replay
-from explorer.corpus.tallying.sampled import SampledTally, tally_groups
-from explorer.corpus.tallying.scanning import Plan, Tallies, scan
+from explorer.corpus.tallying.scanning import Plan, scan
 from explorer.corpus.tallying.sharding import scan_shards
 from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
@@ -70,7 +67,6 @@ def measure(
     expected = sum(source.expected for source in sources)
     plan = Plan(seed, exact, slow, expected, by_column=bool(opened.reading.group_column))
     distrusted: dict[str, str] = {}
-    sampled: dict[str, dict[str, SampledTally]] = {}
     with ExitStack() as stack:
         show = stack.enter_context(reporting(progress, "Measuring"))
         runs = Replay(stack).runs if fast else Numbered.runs
@@ -80,19 +76,11 @@ def measure(
             nonlocal done
             show(done := done + amount, size)
 
-        def sample(tallies: Tallies) -> None:
-            def tally(tokenizer: Tokenizer) -> None:
-                sampled[tokenizer.name] = tally_groups(tokenizer, tallies.text)
-
-            if not exact:
-                for_each(loaded, tally, tallies.failures)
-
         while True:
             if executor is None:
-                all_runs = (run for source in sources for run in runs(source))
-                tallies = scan(all_runs, loaded, plan, advance, once_read=sample)
+                tallies = scan((run for s in sources for run in runs(s)), loaded, plan, advance)
             else:
-                sample(tallies := scan_shards(executor, sources, runs, loaded, plan, advance))
+                tallies = scan_shards(executor, sources, runs, loaded, plan, advance)
             if not tallies.distrusted:
                 break
             distrusted |= tallies.distrusted
@@ -104,7 +92,4 @@ def measure(
         raise ExplorerError("The corpus has no text. Check the files, and the field of a table.")
     if len(tallies.failures) == len(loaded):
         raise ExplorerError(tallies.failures[loaded[0].name])
-    for name, groups in sampled.items():
-        own = tallies.tokens[name]
-        own |= {group: replace(own[group], sampled=groups[group]) for group in own}
     return Report.of(tallies, loaded, opened, settings)

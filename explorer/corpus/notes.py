@@ -11,7 +11,7 @@ from explorer import __version__
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.sources import Corpus
 from explorer.corpus.statistics import FEWEST_DOCUMENTS
-from explorer.corpus.tallying.scanning import Tallies
+from explorer.corpus.tallying.tallies import Tallies
 from explorer.corpus.tallying.text import PASSAGE_BYTES
 from explorer.corpus.tallying.tokens import PAIRS
 from explorer.corpus.translations import Translations

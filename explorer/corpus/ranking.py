@@ -11,7 +11,7 @@ import numpy as np
 from explorer.corpus.measures import LOSSY_ABOVE, Measure, cost, with_interval
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import FEWEST_DOCUMENTS, NO_INTERVAL, Bootstrap, ratio
-from explorer.corpus.tallying.scanning import Tallies
+from explorer.corpus.tallying.tallies import Tallies
 from explorer.support.text import Ints
 from explorer.support.wording import listed
 

@@ -16,8 +16,8 @@ from explorer.corpus.reading.sources import Corpus, Documents
 from explorer.corpus.results import Results, frame_of
 from explorer.corpus.settings import Settings
 from explorer.corpus.statistics import RESAMPLES
-from explorer.corpus.tallying.scanning import Tallies
 from explorer.corpus.tallying.summaries import Counts
+from explorer.corpus.tallying.tallies import Tallies
 from explorer.corpus.translations import Translations
 from explorer.errors import ExplorerError
 from explorer.support.wording import counted, listed
@@ -52,8 +52,7 @@ class Report(Results):
         return cls(tallies, tokenizers, entries, notes.describe_corpus(corpus), settings)
 
     def __repr__(self) -> str:
-        documents = sum(int(text.documents.sum()) for text in self.tallies.text.values())
-        return f"<Report on {counted(documents, 'document')}: {self.verdict()}>"
+        return f"<Report on {counted(self.documents, 'document')}: {self.verdict()}>"
 
     def with_settings(self, **changes: Any) -> Report:
         """The same tallies under another `base`, `parallel`, `context`, `price` or `alpha`."""
@@ -113,6 +112,10 @@ class Report(Results):
     def parallel_groups(self) -> list[str]:
         """The base and its translations, or nothing if it has none."""
         return self._translations.groups
+
+    @property
+    def documents(self) -> int:
+        return sum(int(text.documents.sum()) for text in self.tallies.text.values())
 
     @property
     def size(self) -> int:

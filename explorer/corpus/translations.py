@@ -17,7 +17,7 @@ from explorer.corpus.statistics import (
     gini,
     interval,
 )
-from explorer.corpus.tallying.scanning import Tallies
+from explorer.corpus.tallying.tallies import Tallies
 from explorer.corpus.tallying.text import TextTally
 
 _LEAST_CORRELATION = 0.6

@@ -35,13 +35,12 @@ def verdict(report: Results, group: str | None = None) -> str:
 
 
 def extent(report: Report) -> Extent:
-    documents = sum(int(text.documents.sum()) for text in report.tallies.text.values())
-    return Extent(documents, report.size)
+    return Extent(report.documents, report.size)
 
 
 def what_was_read(report: Report) -> str:
     groups = f" in {len(report.groups):,} groups" if report.groups[1:] else ""
-    documents = counted(extent(report).documents, "document")
+    documents = counted(report.documents, "document")
     return f"Measured on {documents}{groups}, {counted(report.size, 'byte')}. {report.notes[0]}"
 
 

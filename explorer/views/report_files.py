@@ -8,11 +8,13 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from explorer.corpus.report import Report
 from explorer.corpus.results import Results
+from explorer.errors import ExplorerError
 from explorer.views import latex, printed, tables
 from explorer.views import report as shown
 from explorer.views.numbers import LOSSY_MARK
@@ -62,7 +64,8 @@ def to_markdown(
 def to_latex(
     report: Results, measures: Measures = None, group: str | None = None, layout: str = "wide"
 ) -> bytes:
-    remarks = [r"Needs \usepackage{booktabs}.", shown.verdict(report, group), *_facts(report)]
+    facts = _facts(report)
+    remarks = [r"Needs \usepackage{booktabs}.", shown.verdict(report, group), *facts]
     comments = "\n".join(f"% {_one_line(line)}" for line in remarks)
     return f"{comments}\n\n{latex.to_latex(_tables(report, measures, group, layout))}\n".encode()
 
@@ -79,9 +82,18 @@ PRINTED = ("markdown", "latex")
 """The formats that have a layout."""
 
 
+def _provenance(report: Results) -> dict[str, Any]:
+    if not isinstance(report, Results):
+        raise ExplorerError(
+            f"This takes what measure, score_boundaries or robustness gives, not a "
+            f"{type(report).__name__}. Another result's to_frame() has pandas' writers."
+        )
+    return report.provenance()
+
+
 def _traceable(report: Results, measures: Measures, group: str | None) -> pd.DataFrame:
     """Every row carries its origin, so that it survives filtering and joining."""
-    provenance, frame = report.provenance(), report.rows_of(group)
+    provenance, frame = _provenance(report), report.rows_of(group)
     origins = pd.DataFrame(provenance["tokenizers"]).set_index("name")
     origins["options"] = origins["options"].map(_compact)
     if measures:
@@ -97,7 +109,7 @@ def _traceable(report: Results, measures: Measures, group: str | None) -> pd.Dat
 
 
 def _settings(report: Results) -> dict[str, object]:
-    provenance = report.provenance()
+    provenance = _provenance(report)
     corpus = provenance.get("corpus", {})
     return {key: corpus[key] for key in _READING if key in corpus} | provenance["settings"]
 
@@ -118,7 +130,7 @@ def _tables(report: Results, measures: Measures, group: str | None, layout: str)
 
 
 def _facts(report: Results) -> list[str]:
-    provenance = report.provenance()
+    provenance = _provenance(report)
     return [
         *report.notes,
         *report.failures.values(),

@@ -136,3 +136,10 @@ def test_a_chart_says_which_group_it_shows(report, draw):
 def test_a_chart_as_pdf(report):
     pdf = figures.to_pdf(charts.heat_map(report))
     assert pdf.startswith(b"%PDF-") and b"/FontFile" in pdf
+
+
+@pytest.mark.parametrize("style", report_files.FORMATS)
+def test_a_result_of_another_kind_is_refused_by_name(style):
+    chats = explorer.measure_chats([{"prompt": "Q", "completion": "A"}], "bytes", 9, "ChatML")
+    with pytest.raises(explorer.ExplorerError, match="not a ChatReport"):
+        report_files.FORMATS[style][2](chats)

@@ -113,3 +113,10 @@ def test_a_fast_engine_changes_nothing_and_a_wrong_one_is_given_up(monkeypatch):
     assert measured() == (expected, WORDS)
     monkeypatch.setattr(BulkEncoder, "check", refuse_capitals)
     assert measured() == (expected, library)
+
+
+def test_both_engines_are_named_when_one_takes_over(monkeypatch):
+    texts = sample()["German"]
+    monkeypatch.setitem(FAST_FROM_BYTES, "tokenizers", 1.5 * len("".join(texts)))
+    engines = robustness(texts, "demo-sentencepiece-bpe").engines
+    assert engines == {"demo-sentencepiece-bpe": f"tokenizers; {WORDS}"}

@@ -13,6 +13,7 @@ from explorer.backends.bulk.arrays import Encoded, Texts
 from explorer.backends.bulk.library import LibraryEngine
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, explained
+from explorer.support.rows import Rows
 
 HARD_TEXTS = [
     *("", " ", "a ", " a", "\n", "one  two   three \n\n  four\t\tfive\r\nsix \r\n", "price:  42"),
@@ -81,12 +82,12 @@ class BulkEncoder:
         except ExplorerError as error:
             raise EngineFailed(str(error)) from error
 
-    def check(self, strings: list[str]) -> None:
-        """Raise `EngineFailed` unless the engine gives the library's ids for these texts."""
-        if strings and self._engine is not self._library:
-            ours, theirs = self.encode(Texts(strings)).ids, self._library.ids(strings)
-            if not ours.equals(theirs):
-                raise EngineFailed(f"{self.name} gave other ids than {self._library.name}")
+    def check(self, strings: list[str], theirs: Rows | None = None) -> None:
+        """Raise `EngineFailed` unless the engine gives `theirs`, the library's ids for these."""
+        if not strings or self._engine is self._library:
+            return
+        if not self.encode(Texts(strings)).ids.equals(theirs or self._library.ids(strings)):
+            raise EngineFailed(f"{self.name} gave other ids than {self._library.name}")
 
     def _speed_up(self) -> None:
         if self._due is None or max(self._expected, self._met) < self._due:

@@ -18,7 +18,7 @@ from explorer.corpus.measures import folds_lines
 from explorer.corpus.notes import on_left_out
 from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
-from explorer.corpus.tallying.scanning import check_group_count
+from explorer.corpus.tallying.tallies import check_group_count
 from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
 from explorer.support.progress import Progress, reporting

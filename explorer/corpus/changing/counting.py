@@ -21,8 +21,8 @@ from explorer.corpus.results import for_each
 from explorer.corpus.settings import Settings
 from explorer.corpus.tallying.batches import Batch, Numbered, bundled, numbered
 from explorer.corpus.tallying.replay import Replay
-from explorer.corpus.tallying.scanning import check_group_count
 from explorer.corpus.tallying.summaries import scrambled
+from explorer.corpus.tallying.tallies import check_group_count
 from explorer.corpus.tallying.text import by_bucket
 from explorer.errors import ExplorerError
 from explorer.loading import Specs, load_all
@@ -76,7 +76,7 @@ def robustness(
     if "typos" in chosen:
         notes.append(f"Typos drop, double or swap about one letter in {LETTERS_A_TYPO}, by a seed.")
     sums = {name: counter.sums for name, counter in counted.counters.items()}
-    engines = {name: counter.engine for name, counter in counted.counters.items()}
+    engines = {name: "; ".join(sorted(each.engines)) for name, each in counted.counters.items()}
     return Robustness(
         loaded, counted.failures, notes, sums, groups, chosen, seed, described, engines
     )
@@ -105,13 +105,10 @@ class _Counter:
         self.tokenizer = tokenizer
         self.sums: dict[tuple[str, str], Sums] = {}
         """By group and change."""
+        self.engines: set[str] = set()
         self.distrusted = False
         self._encoder = BulkEncoder(tokenizer, fast=not slow, expected=0)
         self._original = np.zeros((3, 0), np.int64)
-
-    @property
-    def engine(self) -> str:
-        return self._encoder.name
 
     def count(self, batch: Batch, form: _Form) -> None:
         try:
@@ -122,6 +119,7 @@ class _Counter:
 
     def _encode(self, texts: Texts) -> Encoded:
         encoded = self._encoder.encode(texts)
+        self.engines.add(self._encoder.name)
         self._encoder.check(
             [text[:_CHECKED_CHARACTERS] for text in texts.strings[::_CHECKED_ONE_IN]]
         )

@@ -32,18 +32,29 @@ class SampledTally(Adds):
     fragmented: Top = field(default_factory=Top)
 
 
-def tally_groups(tokenizer: Tokenizer, groups: Mapping[str, TextTally]) -> dict[str, SampledTally]:
-    """On all of a small corpus, and on a sample of each group of a larger."""
-    is_small = sum(text.bytes.sum() for text in groups.values()) <= SAMPLE_BYTES
-    share = SAMPLE_BYTES if is_small else max(_SPREAD_BYTES // len(groups), _LEAST_SAMPLE_BYTES)
-    return {
-        group: tally_sample(tokenizer, text.passages(share), at_words=text.has_words)
-        for group, text in groups.items()
-    }
+class Passages:
+    """All of a small corpus, and a sample of each group of a larger."""
+
+    def __init__(self, groups: Mapping[str, TextTally]) -> None:
+        is_small = sum(text.bytes.sum() for text in groups.values()) <= SAMPLE_BYTES
+        share = SAMPLE_BYTES if is_small else max(_SPREAD_BYTES // len(groups), _LEAST_SAMPLE_BYTES)
+        self.texts: list[str] = []
+        self._groups: dict[str, tuple[int, int, bool]] = {}
+        for group, text in groups.items():
+            first = len(self.texts)
+            self.texts += text.passages(share)
+            self._groups[group] = first, len(self.texts), text.has_words
+
+    def tally(self, tokenizer: Tokenizer, ids: Rows) -> dict[str, SampledTally]:
+        return {
+            group: tally_sample(tokenizer, self.texts[first:end], ids.part(first, end), has_words)
+            for group, (first, end, has_words) in self._groups.items()
+        }
 
 
-def tally_sample(tokenizer: Tokenizer, texts: list[str], *, at_words: bool = True) -> SampledTally:
-    ids = tokenizer.encode_rows(texts)
+def tally_sample(
+    tokenizer: Tokenizer, texts: list[str], ids: Rows, at_words: bool = True
+) -> SampledTally:
     words = _count_words(tokenizer, texts, ids) if at_words else ()
     decoded = [tokenizer.decode(ids[row].tolist()) for row in range(len(texts))]
     changed = [(text, back) for text, back in zip(texts, decoded, strict=True) if text != back]

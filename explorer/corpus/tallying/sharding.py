@@ -13,8 +13,11 @@ from typing import Any, TypeVar
 from explorer import limits
 from explorer.core.tokenizer import Tokenizer
 from explorer.corpus.reading.files import CorpusFile
+from explorer.corpus.results import for_each
 from explorer.corpus.tallying.batches import Numbered, Run, bundled
-from explorer.corpus.tallying.scanning import Plan, Tallies, scan
+from explorer.corpus.tallying.sampled import Passages
+from explorer.corpus.tallying.scanning import Plan, scan
+from explorer.corpus.tallying.tallies import Tallies
 from explorer.errors import ExplorerError, explained
 from explorer.loading import load
 from explorer.loading.files import File
@@ -38,7 +41,7 @@ class _Shard:
 
     @property
     def size(self) -> int:
-        return sum(map(_size, self.files)) + sum(run.progress for run in self.carried)
+        return sum(file.expected for file in self.files) + sum(run.progress for run in self.carried)
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,14 @@ def scan_shards(
                 tallies.follow(total)
             total.add(tallies)
             advance(size)
+    passages = Passages(total.text)
+
+    def sample(tokenizer: Tokenizer) -> None:
+        ids = tokenizer.encode_rows(passages.texts)
+        total.note_sampled(tokenizer.name, passages.tally(tokenizer, ids))
+
+    if not (plan.exact or total.distrusted):
+        for_each(tokenizers, sample, total.failures)
     return total
 
 
@@ -106,20 +117,20 @@ def in_order(
 
 def _scan_shard(shard: _Shard, packed: list[Packed], plan: Plan) -> tuple[Tallies, int]:
     runs = shard.carried or (run for file in shard.files for run in file.runs())
-    plan = replace(plan, expected=shard.size)
+    plan = replace(plan, expected=shard.size, is_whole=False)
     return scan(runs, [each.unpacked() for each in packed], plan), shard.size
 
 
 def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
     """In the corpus's order, so that groups come out in the same order as in one process."""
-    wanted = min(_SHARD_BYTES, sum(map(_size, sources)) // _SHARDS_WANTED)
+    wanted = min(_SHARD_BYTES, sum(source.expected for source in sources) // _SHARDS_WANTED)
     files: list[Numbered] = []
     size = 0
     for source in sources:
         on_disk = _is_on_disk(source)
         if on_disk:
             files.append(source)
-            size += _size(source)
+            size += source.expected
         if files and (size >= wanted or not on_disk):
             yield _Shard(files)
             files, size = [], 0
@@ -132,11 +143,6 @@ def _shards(sources: Sequence[Numbered], runs: Runs) -> Iterator[_Shard]:
 def _is_on_disk(source: Numbered) -> bool:
     content = source.source.content
     return isinstance(content, CorpusFile) and not content.is_upload
-
-
-def _size(source: Numbered) -> int:
-    content = source.source.content
-    return content.size if isinstance(content, CorpusFile) else 0
 
 
 @contextmanager

@@ -41,7 +41,7 @@ class WordPiece:
         self._longest = columns.settings["max_input_chars_per_word"]
 
     def cut(self, points: NDArray, bounds: Ints) -> Cut:
-        longest = np.full(len(points), NO_TOKEN, np.int32)
+        longest = np.full(len(points), NO_TOKEN)
         for starts, entries in self._trie.matches(points):
             longest[starts] = entries
         tokens, lengths = np.full(len(points), NO_TOKEN), np.diff(bounds)
