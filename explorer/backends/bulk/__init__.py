@@ -31,7 +31,7 @@ FAST_FROM_BYTES = {
     "tokenizers": 250_000,
     "llama.cpp": 250_000,
     "sentencepiece": 10_000_000,
-    "tiktoken": 4_000_000,
+    "tiktoken": 5_000_000,
 }
 """By library. Below this, a fast engine takes longer to start than it saves."""
 _USUAL_ENTRIES = 50_000  # A larger vocabulary takes longer in proportion.

@@ -17,13 +17,14 @@ from numpy.typing import NDArray
 from explorer.backends.bulk import shapes
 from explorer.backends.bulk.arrays import SEPARATOR
 from explorer.backends.common import patterns
-from explorer.backends.common.merging import splits
+from explorer.backends.common.merging import merges_of, splits
 from explorer.backends.common.rank_file import rank_file
+from explorer.backends.common.steps import split_by
 from explorer.core import fallback
 from explorer.core.byte_symbols import BYTE_OF_SYMBOL
+from explorer.core.model import Model
 from explorer.core.tokenizer import Tokenizer
 
-# Not Llama 3's: its file has entries that no merge makes, which gigatoken cannot read.
 _SPLIT_NAMES = {
     patterns.R50K: "r50k",
     patterns.GPT2: "r50k",
@@ -69,7 +70,7 @@ def _byte_level(content: shapes.Content) -> Recipe | None:
     ordinary = [token for token in added if not token["special"]]
     is_simple = shapes.names_never_compete(added)
     matched = ordinary if is_simple else []
-    separator_id = max(*vocabulary.values(), *(token["id"] for token in added)) + 1
+    separator_id = max([*vocabulary.values(), *(token["id"] for token in added)]) + 1
     first_stand_in = odd = None
     # It insists on a token for every byte.
     if missing := [symbol for symbol in BYTE_OF_SYMBOL if symbol not in vocabulary]:
@@ -107,6 +108,11 @@ def _byte_level(content: shapes.Content) -> Recipe | None:
 
 
 def from_ranks(tokenizer: Any) -> Recipe | None:
+    if tokenizer.pattern == patterns.LINGUA:
+        # Llama 3 has entries that no merge makes, which gigatoken cannot read in a rank file.
+        entries = tokenizer.model.entries
+        model = Model("merges", entries, merges_of(entries), settings={"ignore_merges": True})
+        return _from_model(tokenizer, model, split_by(patterns.LINGUA))
     if not (split := _SPLIT_NAMES.get(tokenizer.pattern)):
         return None
     ranks: dict[bytes, int] = tokenizer.ranks
@@ -121,15 +127,8 @@ def from_ranks(tokenizer: Any) -> Recipe | None:
             (path := Path(folder, "ranks")).write_bytes(lines)
             return engine.from_tiktoken(path, split, {SEPARATOR: len(ranks)})
 
-    names = _ordinary_names(tokenizer)
-    return Recipe(
-        start,
-        len(ranks),
-        names,
-        nfc=bool(tokenizer.describe()["normalizer"]),
-        real_ids=None if is_dense else np.sort(real_ids),
-        cuts_between_words=_none_spans_words(names),
-    )
+    recipe = Recipe(start, len(ranks), real_ids=None if is_dense else np.sort(real_ids))
+    return _with_names(recipe, tokenizer)
 
 
 def from_sentencepiece(tokenizer: Tokenizer) -> Recipe | None:
@@ -172,30 +171,32 @@ def from_gguf(tokenizer: Any) -> Recipe | None:
     model = tokenizer.model
     if not (steps := splitting.AS_PIPELINES.get(tokenizer.split_patterns)):
         return None
+    if not (recipe := _from_model(tokenizer, model, steps)):
+        return None
+    odd = "|".join(p.pattern for p in (recipe.odd_characters, splitting.ODD_CHARACTERS) if p)
+    return replace(recipe, odd_characters=regex.compile(odd))
+
+
+def _from_model(tokenizer: Tokenizer, model: Model, steps: shapes.Content) -> Recipe | None:
     content: shapes.Content = {
         "added_tokens": [],
         "normalizer": None,
         "pre_tokenizer": steps,
         "model": {"type": "BPE", **model.settings, "vocab": model.entries, "merges": model.merges},
     }
-    if not (recipe := _byte_level(content)):
-        return None
-    names = _ordinary_names(tokenizer)
-    odd = "|".join(p.pattern for p in (recipe.odd_characters, splitting.ODD_CHARACTERS) if p)
-    return replace(
-        recipe,
-        names=names,
-        odd_characters=regex.compile(odd),
-        cuts_between_words=_none_spans_words(names),
-    )
+    recipe = _byte_level(content)
+    return recipe and _with_names(recipe, tokenizer)
+
+
+def _with_names(recipe: Recipe, tokenizer: Tokenizer) -> Recipe:
+    """For an engine that is told nothing of the added tokens, nor of a normaliser."""
+    names = frozenset(token.piece for token in tokenizer.added_tokens if not token.special)
+    nfc = bool(tokenizer.describe()["normalizer"])
+    return replace(recipe, names=names, nfc=nfc, cuts_between_words=_none_spans_words(names))
 
 
 def _separator(token_id: int) -> shapes.Content:
     return {"id": token_id, "content": SEPARATOR, "normalized": False} | _NO_FLAGS
-
-
-def _ordinary_names(tokenizer: Tokenizer) -> frozenset[str]:
-    return frozenset(token.piece for token in tokenizer.added_tokens if not token.special)
 
 
 def _none_spans_words(names: Any) -> bool:

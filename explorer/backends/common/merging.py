@@ -2,7 +2,7 @@
 
 import heapq
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, AnyStr
 
 from explorer.core.trace import Step
@@ -75,3 +75,8 @@ def splits(pieces: Collection[str]) -> list[tuple[str, str]]:
         for at in range(1, len(piece))
         if piece[:at] in pieces and piece[at:] in pieces
     ]
+
+
+def merges_of(ranks: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Those that cut as a rank file does, if a whole word is looked up first."""
+    return splits(dict.fromkeys(sorted(ranks, key=ranks.__getitem__)))

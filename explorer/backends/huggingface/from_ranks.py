@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import tokenizers
 
-from explorer.backends.common.merging import splits
+from explorer.backends.common.merging import merges_of
 from explorer.backends.huggingface import presets
 from explorer.core.frames import Frame
 from explorer.core.model import Model
@@ -14,9 +14,7 @@ from explorer.core.vocabulary import AddedToken
 def converted(
     model: Model, pattern: str, nfc: bool, added: Sequence[AddedToken], frame: Frame
 ) -> bytes:
-    """Any two entries that spell a third merge, in the order of its rank."""
-    ranks = model.entries
-    merges = splits(dict.fromkeys(sorted(ranks, key=ranks.__getitem__)))
+    ranks, merges = model.entries, merges_of(model.entries)
     named = {token.id: token for token in added}  # One id may have two names.
     vocab = {**ranks, **{token.piece: token_id for token_id, token in named.items()}}
     library = presets.byte_level_bpe(

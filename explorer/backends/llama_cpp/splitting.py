@@ -5,9 +5,10 @@ differs from its original is what users want to find.
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from explorer.backends.common import patterns
+from explorer.backends.common.steps import split_by, to_bytes_after
 
 
 class Splitting(NamedTuple):
@@ -79,20 +80,13 @@ _LATER_RANGES = (
 _LATER = re.sub(r"(\w+) ?", lambda digits: chr(int(digits[1], 16)), _LATER_RANGES)
 
 
-def _steps(first: dict[str, Any], use_regex: bool) -> dict[str, Any]:
-    to_bytes = {"type": "ByteLevel", "add_prefix_space": False, "use_regex": use_regex}
-    return {"type": "Sequence", "pretokenizers": [first, to_bytes]} if first else to_bytes
-
-
-def _split(pattern: str) -> dict[str, Any]:
-    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
-
-
 AS_PIPELINES = {
-    (_GPT2,): _steps({}, True),
-    (r"\p{N}", _GPT2): _steps({"type": "Digits", "individual_digits": True}, True),
-    (_LLAMA_3,): _steps(_split(patterns.LINGUA), False),
-    (_QWEN_2,): _steps(_split(patterns.QWEN), False),
+    (_GPT2,): to_bytes_after(None, use_regex=True),
+    (r"\p{N}", _GPT2): to_bytes_after(
+        {"type": "Digits", "individual_digits": True}, use_regex=True
+    ),
+    (_LLAMA_3,): split_by(patterns.LINGUA),
+    (_QWEN_2,): split_by(patterns.QWEN),
 }
 """The original models' pre-tokenizers, which split alike but for `ODD_CHARACTERS`."""
 ODD_CHARACTERS = re.compile(f"[ſ{_LATER}]")
