@@ -7,6 +7,7 @@ figure is the median of three.
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import explorer
 from benchmarks.corpus import shards
@@ -28,7 +29,13 @@ def by_transformers(name: str) -> Encode:
 def by_tiktoken(name: str) -> Encode:
     import tiktoken
 
-    library = tiktoken.get_encoding(name)
+    if name in makers.FILES:
+        read: Any = explorer.load(makers.path(name))
+        library = tiktoken.Encoding(
+            name, pat_str=read.pattern, mergeable_ranks=read.ranks, special_tokens={}
+        )
+    else:
+        library = tiktoken.get_encoding(name)
     return lambda texts: library.encode_ordinary_batch(texts, num_threads=2)
 
 
@@ -41,6 +48,7 @@ def by_sentencepiece(name: str) -> Encode:
 FAMILIES = {
     "openai-community/gpt2": (by_transformers, 4, 15),
     "o200k_base": (by_tiktoken, 2.5, 5),
+    "Llama 3": (by_tiktoken, 2.5, 5),
     "google-bert/bert-base-multilingual-cased": (by_transformers, 2, 5),
     "FacebookAI/xlm-roberta-base": (by_transformers, 2, 4),
     "Mistral 7B": (by_sentencepiece, 1, 3),

@@ -46,6 +46,12 @@ def built(model, normalizer, pre_tokenizer, special):
     return explorer.load(library)
 
 
+def wordpiece(entries, normalizer, longest=100):
+    ids = {piece: i for i, piece in enumerate(dict.fromkeys(["UNK", "a", "##a", *entries]))}
+    model = models.WordPiece(ids, unk_token="UNK", max_input_chars_per_word=longest)
+    return built(model, normalizer, pre_tokenizers.BertPreTokenizer(), ["UNK"])
+
+
 def unigram(scored, byte_fallback=False):
     steps = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
     model = models.Unigram([("UNK", 0.0), ("<s>", 0.0), *scored], 0, byte_fallback)
@@ -76,15 +82,21 @@ def test_the_trie_finds_every_piece_at_every_place(entries, text):
     strings=batches,
 )
 def test_any_wordpiece(entries, flags, longest, strings):
-    vocabulary = dict.fromkeys(["UNK", "a", "##a", *entries])
-    model = models.WordPiece(
-        {piece: i for i, piece in enumerate(vocabulary)},
-        unk_token="UNK",
-        max_input_chars_per_word=longest,
-    )
-    stages = normalizers.BertNormalizer(*flags), pre_tokenizers.BertPreTokenizer()
-    tokenizer = built(model, *stages, ["UNK"])
+    tokenizer = wordpiece(entries, normalizers.BertNormalizer(*flags), longest)
     assert_as_tokenize(engine_of(tokenizer), tokenizer, strings)
+
+
+def test_a_word_that_begins_with_the_unknown_token_loses_only_that():
+    tokenizer = wordpiece([], normalizers.BertNormalizer(lowercase=False))
+    assert tokenizer.tokenize("UNKa", parse_special=False).lost.tolist() == [1, 1, 1, 0]
+    assert_as_tokenize(engine_of(tokenizer), tokenizer, ["UNKa", "UNK"])
+
+
+def test_marks_that_stripping_accents_keeps_and_reorders():
+    tokenizer = wordpiece(["क", "##\u302e", "##\U0001d165"], normalizers.BertNormalizer())
+    marks = ["क\u302e\U0001d165", "क\U0001d165\u302e"]
+    assert tokenizer.encode(marks[0]) == tokenizer.encode(marks[1])
+    assert_as_tokenize(engine_of(tokenizer), tokenizer, marks)
 
 
 @given(
