@@ -1,11 +1,9 @@
 """tiktoken: OpenAI's encodings, and rank files such as lingua's, Llama's and Mistral's."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
@@ -17,6 +15,7 @@ from explorer.backends.common.added_tokens import Matcher, declaration, numbered
 from explorer.backends.common.merging import traced_merge
 from explorer.backends.common.rank_file import rank_file
 from explorer.backends.common.search import place_by_search
+from explorer.backends.common.sharing import on_all_cores
 from explorer.core.byte_symbols import from_symbols, to_symbols
 from explorer.core.model import Model, StageSettings
 from explorer.core.origin import Origin, Pipeline
@@ -27,8 +26,6 @@ from explorer.core.vocabulary import AddedToken, Spelling
 from explorer.errors import ExplorerError
 from explorer.support.rows import Rows
 from explorer.support.text import readable
-
-_LEAST_SHARED_CHARACTERS = 20_000
 
 
 class TiktokenTokenizer(Tokenizer):
@@ -92,12 +89,9 @@ class TiktokenTokenizer(Tokenizer):
 
     def _encode_rows(self, texts: list[str]) -> Rows:
         """Short texts go many to a call, or the threads would mostly wait for one another."""
-        if not self._separator or sum(map(len, texts)) < _LEAST_SHARED_CHARACTERS:
+        if not self._separator:
             return super()._encode_rows(texts)
-        size = -(-len(texts) // (4 * (os.cpu_count() or 1)))
-        parts = (texts[first : first + size] for first in range(0, len(texts), size))
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return Rows.stacked(list(pool.map(partial(self._joined_rows, self._separator), parts)))
+        return on_all_cores(partial(self._joined_rows, self._separator), texts)
 
     def _joined_rows(self, separator: AddedToken, texts: list[str]) -> Rows:
         name = separator.piece

@@ -24,7 +24,8 @@ from explorer.corpus.statistics import (
 from explorer.corpus.tallying.text import TextTally
 from explorer.corpus.tallying.tokens import TokenTally
 from explorer.errors import ExplorerError
-from explorer.support.text import Ints, ints, is_utf8
+from explorer.support.rows import lengths_of
+from explorer.support.text import Ints, ints
 
 LOSSY_ABOVE = 0.1
 """Past this share of lost characters, few tokens are no sign of efficiency."""
@@ -48,11 +49,19 @@ class Entries:
     @classmethod
     def seen(cls, tokenizer: Tokenizer, ids: Ints) -> "Entries":
         listed = ids.tolist() if tokenizer.may_split_characters else []
-        seen = zip(listed, tokenizer.vocabulary.bytes_of(listed), strict=True)
-        partial = {token_id: data for token_id, data in seen if not is_utf8(data)}
+        chunks = tokenizer.vocabulary.bytes_of(listed)
+        partial = {listed[place]: chunks[place] for place in _not_utf8(chunks).tolist()}
         splitting = [i for i, data in partial.items() if _ENDS_INSIDE_A_CHARACTER.search(data)]
         size = len(tokenizer.vocabulary)
         return cls(size, ints(list(partial)), ints(splitting), folds_lines(tokenizer))
+
+
+def _not_utf8(chunks: list[bytes]) -> Ints:
+    """There and back, each stray byte becomes a question mark, and so keeps its place."""
+    joined = b"\n".join(chunks)
+    mended = joined.decode(errors="surrogateescape").encode(errors="replace")
+    strays = np.flatnonzero(np.frombuffer(joined, np.uint8) != np.frombuffer(mended, np.uint8))
+    return np.unique(np.cumsum(lengths_of(chunks) + 1).searchsorted(strays, "right"))
 
 
 def folds_lines(tokenizer: Tokenizer) -> bool:

@@ -56,9 +56,13 @@ def interval(values: NDArray) -> Interval:
 @lru_cache(4)
 def _draws(buckets: int, seed: int) -> NDArray:
     """How many times each resample holds each bucket."""
-    picks = np.random.default_rng(seed).integers(buckets, size=(RESAMPLES, buckets))
-    picks += np.arange(RESAMPLES)[:, None] * buckets
-    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
+    picks = np.random.default_rng(seed).integers(
+        buckets, size=(RESAMPLES, buckets), dtype=np.uint32
+    )
+    draws = np.empty(picks.shape)
+    for row, own in zip(draws, picks, strict=True):
+        row[:] = np.bincount(own, minlength=buckets)
+    return draws
 
 
 def entropy(counts: NDArray, alpha: float = 1) -> float:

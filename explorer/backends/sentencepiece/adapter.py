@@ -1,9 +1,10 @@
 """The adapter over one SentencePiece model, with its raw ids."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+from explorer.backends.common.sharing import on_all_cores
 from explorer.backends.sentencepiece.processor import WORD_START, Processor
 from explorer.core.model import Model, StageSettings
 from explorer.core.origin import Origin, Pipeline
@@ -78,7 +79,8 @@ class SentencePieceTokenizer(Tokenizer):
         return self._library.encode(texts)
 
     def _encode_rows(self, texts: list[str]) -> Rows:
-        return Rows.of_arrays(self._library.encode(texts, return_type="numpy"))
+        encode = partial(self._library.encode, return_type="numpy", num_threads=1)
+        return on_all_cores(lambda part: Rows.of_arrays(encode(part)), texts)
 
     def _place(self, text: str, parse_special: bool) -> Placement:
         return self._processor.place(text)
