@@ -35,8 +35,7 @@ class Bootstrap:
         if len(self._filled) < FEWEST_DOCUMENTS:
             return total
         amounts = by_bucket[self._filled].astype(float)
-        # Not `@`: waking BLAS's threads costs more than this product does.
-        return np.append(total, np.einsum("rb,b->r", _draws(len(amounts), self._seed), amounts))
+        return np.append(total, _resampled_sums(amounts.tobytes(), self._seed))
 
     def ratio(self, top: Ints, bottom: Ints) -> Interval:
         with np.errstate(all="ignore"):
@@ -51,6 +50,14 @@ def interval(values: NDArray) -> Interval:
         return float(values[0]), math.nan, math.nan
     ranked, tail = np.sort(values[1:]), RESAMPLES // 40
     return float(values[0]), float(ranked[tail - 1]), float(ranked[-tail])
+
+
+@lru_cache(256)
+def _resampled_sums(floats: bytes, seed: int) -> NDArray:
+    """Several measures, and all tokenizers, divide by the same sums."""
+    amounts = np.frombuffer(floats)
+    # Not `@`: waking BLAS's threads costs more than this product does.
+    return np.einsum("rb,b->r", _draws(len(amounts), seed), amounts)
 
 
 @lru_cache(4)
