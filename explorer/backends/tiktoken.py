@@ -13,7 +13,6 @@ import tiktoken
 from explorer.backends.common import patterns
 from explorer.backends.common.added_tokens import Matcher, declaration, numbered
 from explorer.backends.common.merging import traced_merge
-from explorer.backends.common.rank_file import rank_file
 from explorer.backends.common.search import place_by_search
 from explorer.backends.common.sharing import on_all_cores
 from explorer.core.byte_symbols import from_symbols, to_symbols
@@ -175,6 +174,8 @@ class TiktokenTokenizer(Tokenizer):
         }
 
     def _files(self) -> tuple[dict[str, bytes], dict[str, Any]]:
+        from explorer.backends.common.rank_file import rank_file
+
         by_rank = sorted(self.ranks.items(), key=lambda item: item[1])
         stated: dict[str, Any] = {
             "pattern": self.pattern,

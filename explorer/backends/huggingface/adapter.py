@@ -78,8 +78,9 @@ class HuggingFaceTokenizer(Tokenizer):
     def model(self) -> Model:
         return plain.to_model(self._library.model)
 
-    def columns(self) -> plain.Columns:
-        return plain.to_columns(self._library.model)
+    @property
+    def library_model(self) -> Any:
+        return self._library.model
 
     @property
     def continuation(self) -> str:

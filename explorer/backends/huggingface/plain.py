@@ -1,56 +1,18 @@
 """The library's models as plain values."""
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
-import msgspec
 import tokenizers
 from tokenizers import models
 
-from explorer.core.model import Algorithm, Model
-
-_ALGORITHMS: dict[str, Algorithm] = {
-    "BPE": "merges",
-    "Unigram": "unigram",
-    "WordPiece": "wordpiece",
-    "WordLevel": "lookup",
-}
-
-
-class _Scored(msgspec.Struct, array_like=True, gc=False):
-    """As lists, a large vocabulary's pairs would keep the garbage collector busy."""
-
-    piece: str
-    score: float
-
-
-class Columns(NamedTuple):
-    """A model without the cost of tables by piece."""
-
-    algorithm: Algorithm
-    pieces: list[str]
-    ids: Sequence[int]
-    scores: list[float]
-    merges: list[tuple[str, str]]
-    settings: dict[str, Any]
-
-
-def to_columns(library_model: Any) -> Columns:
-    decode = msgspec.json.decode
-    state = decode(library_model.__getstate__(), type=dict[str, msgspec.Raw])
-    algorithm, vocab = _ALGORITHMS[decode(state.pop("type"))], state.pop("vocab")
-    merges = decode(state.pop("merges", b"[]"), type=list[tuple[str, str]])
-    settings = {name: decode(value) for name, value in state.items()}
-    if algorithm != "unigram":
-        ids = decode(vocab)
-        return Columns(algorithm, list(ids), list(ids.values()), [], merges, settings)
-    scored = decode(vocab, type=list[_Scored])
-    pieces, scores = [each.piece for each in scored], [each.score for each in scored]
-    return Columns(algorithm, pieces, range(len(pieces)), scores, merges, settings)
+from explorer.core.model import Model
 
 
 def to_model(library_model: Any) -> Model:
+    from explorer.backends.huggingface.columns import to_columns
+
     algorithm, pieces, ids, scores, merges, settings = to_columns(library_model)
     entries = dict(zip(pieces, ids, strict=True))
     return Model(algorithm, entries, merges, dict(zip(pieces, scores, strict=False)), settings)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.backends.bulk.words.trie import Trie
-from explorer.backends.huggingface.plain import Columns
+from explorer.backends.huggingface.columns import Columns
 from explorer.support.rows import Rows, bounds_of, lengths_of
 from explorer.support.text import Ints, Mask, code_points, ints
 

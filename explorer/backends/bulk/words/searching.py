@@ -13,6 +13,7 @@ from explorer.backends.bulk.words.characters import Characters
 from explorer.backends.bulk.words.cuts import as_numbers, as_numpy, as_utf8
 from explorer.backends.bulk.words.models import NO_TOKEN, SPACE, Model, Unigram, WordPiece
 from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
+from explorer.backends.huggingface.columns import to_columns
 from explorer.support.rows import Rows, bounds_of, no_values
 from explorer.support.text import Ints, Mask, code_points
 
@@ -28,7 +29,8 @@ class Searcher:
     kept_words = 100_000
 
     def __init__(self, tokenizer: HuggingFaceTokenizer, asker: Asker, pool: Executor) -> None:
-        columns, is_unigram = tokenizer.columns(), tokenizer.describe()["algorithm"] == "Unigram"
+        columns = to_columns(tokenizer.library_model)
+        is_unigram = columns.algorithm == "unigram"
         self._unk_id = tokenizer.unk_id or 0
         self._model: Model = (Unigram if is_unigram else WordPiece)(columns, self._unk_id)
         self._characters = Characters(tokenizer, "▁" if is_unigram else "")
