@@ -60,7 +60,7 @@ class BulkEncoder:
     ) -> None:
         self._tokenizer, self._library = tokenizer, LibraryEngine(tokenizer)
         self._engine: Engine = self._library
-        self._due = fast_from(tokenizer) if fast else None
+        self._due = _fast_from(tokenizer) if fast else None
         self._expected, self._met = expected, 0
         self._speed_up()
 
@@ -102,7 +102,7 @@ class BulkEncoder:
             self._engine = self._library
 
 
-def fast_from(tokenizer: Tokenizer) -> float | None:
+def _fast_from(tokenizer: Tokenizer) -> float | None:
     """The bytes of text that repay a fast engine's start, if its library has one."""
     usual = FAST_FROM_BYTES.get(tokenizer.describe()["library"])
     return usual and usual * max(1, tokenizer.vocabulary.base_size / _USUAL_ENTRIES)

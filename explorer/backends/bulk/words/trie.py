@@ -28,7 +28,7 @@ class Trie:
             nodes = self._insert(_steps(nodes, pieces.values.take(places)))
             places += 1
             whole = places == pieces.bounds[1:].take(rows)
-            self._entries[nodes[whole]] = rows[whole] + 1
+            self._entries[nodes[whole]] = rows[whole] + 1  # 0 is for a node that is no piece.
             going = np.flatnonzero(~whole)
             rows, places, nodes = rows.take(going), places.take(going), nodes.take(going)
 
