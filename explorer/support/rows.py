@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.support.text import Ints, Mask
+from explorer.support.text import Ints, Mask, code_points
 
 
 def bounds_of(lengths: NDArray) -> Ints:
@@ -41,6 +41,10 @@ class Rows:
     def of(cls, rows: Sequence[Sequence[int]]) -> Rows:
         bounds = bounds_of(lengths_of(rows))
         return cls(np.fromiter(chain.from_iterable(rows), np.uint32, bounds[-1]), bounds)
+
+    @classmethod
+    def of_code_points(cls, texts: Sequence[str]) -> Rows:
+        return cls(code_points("".join(texts)), bounds_of(lengths_of(texts)))
 
     @classmethod
     def cut(cls, values: NDArray, starts: Ints, lengths: Ints) -> Rows:
@@ -88,6 +92,11 @@ class Rows:
     def part(self, first: int, end: int) -> Rows:
         bounds = self.bounds[first : end + 1]
         return Rows(self.values[bounds[0] : bounds[-1]], bounds - bounds[0])
+
+    def even_shares(self, count: int) -> list[tuple[int, int]]:
+        """The first and end rows of at most so many parts, with about as many values in each."""
+        firsts = self.bounds.searchsorted(np.arange(count) * len(self.values) // count)
+        return list(pairwise(np.union1d(firsts, len(self)).tolist()))
 
     def replaced(self, rows: Ints, others: Rows) -> Rows:
         """`rows` are in order."""

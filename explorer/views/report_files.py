@@ -109,7 +109,7 @@ def _traceable(report: Results, measures: Measures, group: str | None) -> pd.Dat
 
 
 def _settings(report: Results) -> dict[str, object]:
-    provenance = _provenance(report)
+    provenance = report.provenance()
     corpus = provenance.get("corpus", {})
     return {key: corpus[key] for key in _READING if key in corpus} | provenance["settings"]
 

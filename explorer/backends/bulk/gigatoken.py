@@ -1,7 +1,6 @@
 """Bulk encoding of BPE by gigatoken. Texts that it is not shown to get right go to the library."""
 
 import unicodedata
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -51,7 +50,7 @@ class GigatokenEngine:
         sent = list(texts.encoded)
         for row in rows.tolist():
             sent[row] = b""
-        ids = self._ids(sent, texts.utf8.bounds)
+        ids = self._ids(sent, texts.utf8)
         if (first := self._recipe.first_stand_in) is not None:
             rows = np.union1d(rows, ids.rows_at(np.flatnonzero(ids.values >= first)))
         if self._recipe.real_ids is not None:
@@ -61,13 +60,12 @@ class GigatokenEngine:
             return found
         return found.replaced(rows, self._library.encode(Texts([texts.strings[i] for i in rows])))
 
-    def _ids(self, texts: list[bytes], bounds: Ints) -> Rows:
+    def _ids(self, texts: list[bytes], utf8: Rows) -> Rows:
         """Texts are joined, since each has a cost, into parts that the cores can share."""
         from gigatoken import BytesSource
 
         count = _SHARED_PARTS if self._recipe.on_all_cores else 1
-        edges = np.union1d(bounds.searchsorted(np.arange(count) * bounds[-1] // count), len(texts))
-        parts = [SEPARATOR.encode().join([*texts[a:b], b""]) for a, b in pairwise(edges)]
+        parts = [SEPARATOR.encode().join([*texts[a:b], b""]) for a, b in utf8.even_shares(count)]
         # Of its calls that let go of Python's lock, only this one needs no further import.
         padded, lengths = self._engine.encode_batch_padded(
             BytesSource(parts), pad_id=0, parallel=None if count > 1 else False

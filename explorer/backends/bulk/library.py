@@ -10,7 +10,7 @@ from explorer.backends.bulk.arrays import Encoded, Texts, passages
 from explorer.core.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.support.rows import Rows, bounds_of, distinct, lengths_of, no_values
-from explorer.support.text import WHITESPACE, Ints, byte_offsets, code_points
+from explorer.support.text import WHITESPACE, Ints, byte_offsets
 
 _JOINED_BYTES = 100_000
 _RANDOM = np.random.default_rng(0).integers(1, 2**63, 258, np.uint64)
@@ -46,7 +46,7 @@ class LibraryEngine:
         lost = no_values(len(texts))
         if self._tokenizer.loses_nothing:
             return lost
-        points = Rows(code_points("".join(texts.strings)), bounds_of(lengths_of(texts.strings)))
+        points = Rows.of_code_points(texts.strings)
         suspects = np.flatnonzero(self._weigh_tokens(ids) != self._weigh_texts(points))
         if not len(suspects):
             return lost

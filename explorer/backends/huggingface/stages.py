@@ -5,9 +5,8 @@ from typing import Any
 
 import tokenizers
 
+from explorer.backends.common.steps import Step
 from explorer.core.frames import Frame
-
-Step = dict[str, Any]
 
 _UNREMARKABLE = ("type", "precompiled_charsmap", "trim_offsets", "str_rep")
 

@@ -22,7 +22,7 @@ from explorer.backends.common.matching import Lattice
 from explorer.backends.plain import cutter
 from explorer.core import fallback
 from explorer.core.model import Model
-from explorer.support.rows import bounds_of, lengths_of
+from explorer.support.rows import bounds_of, distinct, lengths_of
 from explorer.support.worker import fed
 from explorer.training.adapting.merge_steps import MergeSteps, Pair
 from explorer.training.merge_learning import learn_merges
@@ -135,7 +135,7 @@ def _merged(
     """The trainer's merges, but for those that spell what is there, or build on such a one."""
     apart = {*base.reserved, *fallback.PIECES, model.settings.get("unk_token")}
     ids = np.fromiter(chain.from_iterable(cuts), np.int64)
-    used = set(np.flatnonzero(np.bincount(ids[ids >= 0])).tolist()) - {model.settings.get("unk_id")}
+    used = set(distinct(ids[ids >= 0]).tolist()) - {model.settings.get("unk_id")}
     usable = [piece for piece, i in model.entries.items() if i in used and piece not in apart]
     pieces = dict(zip(_characters(), usable, strict=False))
     codes = np.full(_next_id(model) + 1, ord(" "), "<u4")  # The last is for `NO_ENTRY`.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.backends.bulk.words.models import SPACE
 from explorer.backends.huggingface.adapter import HuggingFaceTokenizer
-from explorer.support.rows import Rows, bounds_of, distinct, lengths_of
+from explorer.support.rows import Rows, distinct, lengths_of
 from explorer.support.text import WHITESPACE, Ints, Mask, code_points
 
 _FENCE = "jq"  # No mark composes with q, and no character becomes these two.
@@ -55,8 +55,7 @@ class Characters:
             and not (self._reorders and _JOINS.match(character))
         }
         self._rows[code_points("".join(becomes))] = len(self._becomes) + np.arange(len(becomes))
-        kept = list(becomes.values())
-        added = Rows(code_points("".join(kept)), bounds_of(lengths_of(kept)))
+        added = Rows.of_code_points(list(becomes.values()))
         self._becomes = Rows.stacked([self._becomes, added])
         self._sizes = np.append(self._sizes, lengths_of(list(map(str.encode, becomes))))
         self._joins = np.append(self._joins, np.fromiter(map(_JOINS.match, becomes), bool))

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from explorer.backends.bulk.words.trie import Trie
 from explorer.backends.huggingface.columns import Columns
-from explorer.support.rows import Rows, bounds_of, lengths_of
-from explorer.support.text import Ints, Mask, code_points, ints
+from explorer.support.rows import Rows, bounds_of
+from explorer.support.text import Ints, Mask, ints
 
 SPACE = ord(" ")
 NO_TOKEN = -1
@@ -35,7 +35,7 @@ class WordPiece:
     """The longest piece at each step. A pre-token with a step that no piece takes is unknown."""
 
     def __init__(self, columns: Columns, unk_id: int) -> None:
-        # Its normaliser removes NUL.
+        # NUL can be the mark, since a word that holds one goes to the library.
         self._pieces = _spelt([p[2:] if p[:2] == "##" else "\0" + p for p in columns.pieces], "\0")
         self._trie, self._ids, self._unk_id = Trie(self._pieces), ints(columns.ids), unk_id
         self._longest = columns.settings["max_input_chars_per_word"]
@@ -111,7 +111,7 @@ class Unigram:
 
 def _spelt(pieces: list[str], mark: str) -> Rows:
     """With a space for the mark that opens a pre-token, and no piece that would reach across one."""
-    written = Rows(code_points("".join(pieces)), bounds_of(lengths_of(pieces)))
+    written = Rows.of_code_points(pieces)
     opens = np.zeros(len(written.values) + 1, bool)
     opens[written.bounds] = True
     is_mark = written.values == ord(mark)

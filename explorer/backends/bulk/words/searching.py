@@ -1,7 +1,6 @@
 """Words' ids by searching the vocabulary in arrays, several times as fast as the library does."""
 
 from concurrent.futures import Executor
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -41,8 +40,7 @@ class Searcher:
         text = _after_spaces(words, is_long)
         self._characters.learn(text.values)
         count = THREADS * -(-len(text.values) // (THREADS * _CHARACTERS_AT_ONCE))
-        edges = text.bounds.searchsorted(np.arange(count) * len(text.values) // count)
-        parts = (text.part(*ends) for ends in pairwise(np.union1d(edges, len(text)).tolist()))
+        parts = (text.part(*share) for share in text.even_shares(count))
         found, unsure = zip(*self._pool.map(self._encode, parts), strict=True)
         rows = np.flatnonzero(np.concatenate(unsure) | is_long)
         return Encoded.stacked(found).replaced(
